@@ -1,0 +1,1 @@
+"""The tracker bridge for Gazemark."""

@@ -1,0 +1,1 @@
+"""Gazemark turns gaze and dictation into reviewed image labels."""

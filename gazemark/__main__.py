@@ -1,0 +1,3 @@
+from gazemark.cli import main
+
+main(prog_name="gazemark")

@@ -1,0 +1,1 @@
+"""Fusion of gaze with speech, and review of the labels."""

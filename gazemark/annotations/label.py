@@ -1,0 +1,34 @@
+"""What fusion takes from reviewers and what it gives."""
+
+from dataclasses import dataclass
+
+from gazemark.speech.words import Mention
+from gazemark.studies.coordinates import Voxel
+
+
+@dataclass(frozen=True)
+class Label:
+    """One asserted finding."""
+
+    mentions: tuple[Mention, ...]
+    """Every mention of it, in order of time."""
+    stack: int
+    """Index into the recording's stacks. An unplaced label names the one that was shown."""
+    shown_slice: int
+    """Where a reviewer should start to look."""
+    point: Voxel | None
+    confidence: float
+    gaze_interval: tuple[float, float]
+    raw_point: Voxel | None = None
+    """The point before the tracker's offset was removed."""
+    track: int = 0
+    unplaced_because: str = ""
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Where a reviewer put, or agreed to leave, the finding that was named at `time`."""
+
+    time: float
+    stack: int
+    point: Voxel

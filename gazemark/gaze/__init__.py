@@ -1,0 +1,1 @@
+"""Readings, their streams, and what the eyes did."""

@@ -1,0 +1,1 @@
+"""The attention graph of Khosravan et al. (2019)."""

@@ -1,0 +1,1 @@
+"""Readers for trackers' export files."""

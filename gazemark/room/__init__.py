@@ -1,0 +1,1 @@
+"""The reading room: worklists and live capture."""

@@ -1,0 +1,1 @@
+"""Transcription, vocabulary and mentions."""
