@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import Voxel
 
+GAZE_LOST = "The tracker had lost the eyes when this was said."
+GAZE_OFF_IMAGE = "The reader was not looking at an image when this was said."
+GAZE_AMBIGUOUS = "The gaze did not single out one place."
+
 
 @dataclass(frozen=True)
 class Label:
@@ -23,6 +27,7 @@ class Label:
     """The point before the tracker's offset was removed."""
     track: int = 0
     unplaced_because: str = ""
+    """A sentence for the reviewer."""
 
 
 @dataclass(frozen=True)
