@@ -11,7 +11,7 @@ from gazemark.gaze.attention.network import Network
 from gazemark.gaze.attention.path import RATE, GazePath, Indices, groups, pixel_mm
 from gazemark.studies.coordinates import Floats, Geometry, Voxel
 
-RADIUS_MM = 10.0
+RADIUS_MM = 12.0
 """BIRCH's threshold: the largest root-mean-square distance of a cluster's points from its centroid."""
 RADII_ACROSS = 20
 """A small field of view is magnified on the screen, so the radius shrinks until this many fit across it."""

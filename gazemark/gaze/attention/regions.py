@@ -20,11 +20,10 @@ MOST_REGIONS = 10
 APART_RADII = 2.0
 """A cluster this near to a more attended region is the rim of that region."""
 
-PROPOSAL_SECONDS = 1.5
-PROPOSAL_OF_TOP = 0.5
-"""A proposal has at least this part of the attention of its study's first region."""
+PROPOSAL_SECONDS = 2.0
+"""The least attention of a proposal. `benchmarks/attention_regions.py` shows what other cut-offs would give."""
 MOST_PROPOSALS = 3
-NAMED_RADII = 3.0
+NAMED_RADII = 2.5
 """A region this near to a named finding is taken to be that finding."""
 
 
@@ -82,18 +81,16 @@ def longest_visit(graph: AttentionGraph, node: int) -> tuple[float, float]:
 
 
 def unnamed_regions(
-    regions: Iterable[Region], named: Iterable[tuple[int, Voxel]], stacks: Sequence[Stack]
+    regions: Iterable[Region], named: Iterable[tuple[int, Voxel]], stacks: Sequence[Stack], cut_off: float = PROPOSAL_SECONDS
 ) -> list[Region]:
     """The regions worth a reviewer's look: long dwelt on, and not where a finding was named on any series."""
     places: dict[object, list[Floats]] = defaultdict(list)
     for index, voxel in named:
         places[space_of(stacks[index])].append(_millimetres(voxel, stacks[index]))
-    top: dict[str, float] = {}
     counts: Counter[str] = Counter()
     proposals = []
     for region in sorted(regions, key=lambda region: -region.attention):
         stack = stacks[region.stack]
-        cut_off = max(PROPOSAL_SECONDS, PROPOSAL_OF_TOP * top.setdefault(stack.study_key, region.attention))
         if region.attention < cut_off or counts[stack.study_key] == MOST_PROPOSALS:
             continue
         if not _near(_millimetres(region.point, stack), places[space_of(stack)], NAMED_RADII, stack):

@@ -11,7 +11,7 @@ from gazemark.gaze.attention.resistance import effective_resistances
 from gazemark.studies.coordinates import Floats
 
 EDGE_RATIO = 0.2
-BALANCING_ROUNDS = 8
+REFIT_ROUNDS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class EdgeDraw:
         return Sparse(kept, Network(self.network.size, self.network.edges[kept], weights))
 
     def sparsify(self, edge_ratio: float) -> Sparse:
-        return balance(self.sample(edge_ratio), self.network)
+        return refit(self.sample(edge_ratio), self.network)
 
 
 def draw_edges(network: Network, seed: int = 0, resistances: Floats | None = None) -> EdgeDraw:
@@ -55,7 +55,9 @@ def draw_edges(network: Network, seed: int = 0, resistances: Floats | None = Non
     scores = np.maximum(scores.round(9), 1e-9)
     priorities = scores / (1 - np.random.default_rng(seed).random(len(scores)))
     forest = _spanning_forest(network, scores)
-    return EdgeDraw(network, np.lexsort((-priorities, ~forest)), scores, priorities, forest)
+    # Most of a forest's scores are near 1, so where not all of it fits, attention has to decide.
+    precedence = np.where(forest, priorities * network.weights, priorities)
+    return EdgeDraw(network, np.lexsort((-precedence, ~forest)), scores, priorities, forest)
 
 
 def remove_uniformly(network: Network, edge_ratio: float, seed: int = 0) -> Sparse:
@@ -65,12 +67,17 @@ def remove_uniformly(network: Network, edge_ratio: float, seed: int = 0) -> Spar
     return Sparse(kept, Network(network.size, network.edges[kept], network.weights[kept] * total / max(len(kept), 1)))
 
 
-def balance(sparse: Sparse, original: Network) -> Sparse:
-    """Scale the kept weights towards each node's original degree, which is where most of the sampling error lies."""
+def refit(sparse: Sparse, original: Network) -> Sparse:
+    """Move the kept weights towards those whose Laplacian is nearest the original in least squares.
+
+    Most of the sampling error lies in the nodes' degrees. The update multiplies, so weights stay positive.
+    """
     network = sparse.network
-    for _ in range(BALANCING_ROUNDS):
-        shortfall = original.degrees[network.edges] / network.degrees[network.edges]
-        network = Network(network.size, network.edges, network.weights * np.sqrt(shortfall[:, 0] * shortfall[:, 1]))
+    first, second = network.edges.T
+    wanted = 2 * original.weights[sparse.kept] + original.degrees[first] + original.degrees[second]
+    for _ in range(REFIT_ROUNDS):
+        present = 2 * network.weights + network.degrees[first] + network.degrees[second]
+        network = Network(network.size, network.edges, network.weights * (wanted / present))
     return Sparse(sparse.kept, network)
 
 
