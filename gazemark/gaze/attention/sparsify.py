@@ -1,6 +1,7 @@
 """Sampling edges by weight times effective resistance (Spielman and Srivastava 2011): step 3 of Khosravan et al."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,15 +26,28 @@ class Sparse:
 class EdgeDraw:
     """One seeded draw of all edges without replacement. Each edge ratio keeps a prefix of it.
 
-    This is priority sampling (Duffield, Lund and Thorup): an edge's priority is its score over a uniform number. A
-    spanning forest of the highest scores is drawn first, so the graph holds together as soon as it can.
+    This is priority sampling: an edge's priority is its score over a uniform number. A spanning forest of the
+    highest scores is drawn first, so the graph holds together as soon as it can.
     """
 
     network: Network
-    order: Indices
     scores: Floats
-    priorities: Floats
+    """Weight times effective resistance."""
     forest: NDArray[np.bool_]
+    seed: int
+
+    @cached_property
+    def priorities(self) -> Floats:
+        return self.scores / (1 - np.random.default_rng(self.seed).random(len(self.scores)))
+
+    @cached_property
+    def order(self) -> Indices:
+        # Most of a forest's scores are near 1, so where not all of it fits, attention has to decide.
+        precedence = np.where(self.forest, self.priorities * self.network.weights, self.priorities)
+        return np.lexsort((-precedence, ~self.forest))
+
+    def again(self, seed: int) -> "EdgeDraw":
+        return replace(self, seed=seed)
 
     def sample(self, edge_ratio: float) -> Sparse:
         """Each kept edge's weight is divided by its chance, which makes the Laplacian right on average."""
@@ -53,11 +67,7 @@ def draw_edges(network: Network, seed: int = 0, resistances: Floats | None = Non
     scores = network.weights * (effective_resistances(network) if resistances is None else resistances)
     # Rounded, so that scores that differ only by the last bits of a BLAS give one order on every machine.
     scores = np.maximum(scores.round(9), 1e-9)
-    priorities = scores / (1 - np.random.default_rng(seed).random(len(scores)))
-    forest = _spanning_forest(network, scores)
-    # Most of a forest's scores are near 1, so where not all of it fits, attention has to decide.
-    precedence = np.where(forest, priorities * network.weights, priorities)
-    return EdgeDraw(network, np.lexsort((-precedence, ~forest)), scores, priorities, forest)
+    return EdgeDraw(network, scores, _spanning_forest(network, scores), seed)
 
 
 def remove_uniformly(network: Network, edge_ratio: float, seed: int = 0) -> Sparse:
