@@ -11,6 +11,7 @@ COMMANDS = {
     "up": ("up", "Run the whole platform on this machine."),
     "import": ("importing", "Bring studies or a recording folder into a project."),
     "sign-in": ("sign_in", "Print a one-time sign-in link."),
+    "worker": ("worker", "Run one more Celery worker."),
     "label": ("label", "Turn a recording folder into labels."),
     "evaluate": ("evaluate", "Score a recording's labels against boxes or masks."),
     "transcribe": ("transcribe", "Write the words of an audio file, with their times."),

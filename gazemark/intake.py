@@ -1,0 +1,1 @@
+"""Files come into a project, as studies or as a recorded reading."""

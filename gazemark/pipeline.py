@@ -1,0 +1,1 @@
+"""The order of the stages that turn a reading into proposed labels."""
