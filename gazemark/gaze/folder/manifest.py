@@ -1,0 +1,54 @@
+"""recording.json, which names the parts of a recording folder."""
+
+from pydantic import Field, field_validator
+
+from gazemark.gaze.readers.documents import Document
+from gazemark.gaze.readers.mapping import Mapping
+
+MANIFEST = "recording.json"
+VERSION = 1
+
+
+class ScreenEntry(Document):
+    width_px: int = Field(gt=0, le=100_000)
+    height_px: int = Field(gt=0, le=100_000)
+    width_mm: float = Field(gt=0)
+    distance_mm: float = Field(gt=0)
+
+
+class TargetEntry(Document):
+    start: float
+    end: float
+    x: float
+    y: float
+
+
+class TrackEntry(Document):
+    gaze: str = Field(min_length=1)
+    screen: ScreenEntry
+    mapping: Mapping | None = None
+    part: str | None = None
+    gaze_start: float | None = None
+    source: str | None = Field(None, min_length=1, max_length=60)
+    targets: tuple[TargetEntry, ...] = ()
+
+
+class Manifest(TrackEntry):
+    version: int = VERSION
+    displays: str | None = None
+    stimuli: dict[str, str] = {}
+    audio: str | None = None
+    audio_start: float = 0.0
+    simulated: bool = False
+    further_screens: tuple[TrackEntry, ...] = Field((), max_length=15)
+
+    @field_validator("version")
+    @classmethod
+    def _is_known(cls, version: int) -> int:
+        if version != VERSION:
+            raise ValueError(f"is {version}, but this release of Gazemark reads version {VERSION}")
+        return version
+
+    @property
+    def tracks(self) -> tuple[TrackEntry, ...]:
+        return (self, *self.further_screens)

@@ -1,0 +1,74 @@
+"""Time stamps as trackers really write them: in any unit, with holes, repeats and steps backwards."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from gazemark.gaze.fixations import sampling_interval
+from gazemark.platform.errors import InputError
+from gazemark.platform.table_layout import column_key
+from gazemark.studies.coordinates import Floats
+
+PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}
+UNIT_WORDS = {
+    "s": "s|secs?|seconds?",
+    "ms": "ms|msecs?|milliseconds?",
+    "us": "[u\u03bc\ufffd]s(ec)?|microseconds?",
+    "ns": "ns|nanoseconds?",
+}
+RATES = (10, 3000)
+"""Hertz. The range is under a thousandfold, so at most one unit gives a tracker's rate."""
+JUMP = 1.0
+"""Seconds backwards that are more than jitter."""
+
+
+def unit_in_name(column: str) -> str | None:
+    key = column_key(column)
+    return next((unit for unit, words in UNIT_WORDS.items() if re.search(f"_({words})$", key)), None)
+
+
+def unit_by_rate(stamps: Floats) -> str | None:
+    interval = sampling_interval(np.sort(stamps[~np.isnan(stamps)]))
+    slowest, fastest = RATES
+    return next((unit for unit, count in PER_SECOND.items() if slowest * interval <= count <= fastest * interval), None)
+
+
+def to_seconds(path: Path, column: str, stamps: Floats) -> Floats:
+    """For a vendor's column whose unit depends on the software's version and settings."""
+    unit = unit_in_name(column) or unit_by_rate(stamps)
+    if unit is None and len(stamps) > 1:
+        raise InputError(
+            f'{path}: the unit of "{column}" is not stated, and none gives a tracker\'s rate. '
+            'Supply a column mapping with "time_unit".'
+        )
+    return stamps / PER_SECOND[unit or "s"]
+
+
+def fill_missing(time: Floats) -> Floats:
+    """Missing stamps, and single ones far from both neighbours, are taken from those around them."""
+    if np.all(time[1:] >= time[:-1]) and not np.isnan(time[0]):
+        return time
+    known = np.flatnonzero(~np.isnan(time))
+    steps = np.diff(time[known])
+    is_stray = (np.abs(steps[:-1]) > JUMP) & (np.abs(steps[1:]) > JUMP) & (np.abs(steps[:-1] + steps[1:]) < JUMP)
+    if is_stray.sum() <= 1 + len(time) // 100:  # Any more, and the rows are simply not in order.
+        known = np.delete(known, np.flatnonzero(is_stray) + 1)
+    if len(known) > 2 and time[known[-1]] == 0 and time[known[-2]] > JUMP:
+        known = known[:-1]
+    rows, interval = np.arange(len(time)), sampling_interval(np.sort(time[known]))
+    return np.interp(rows, known, time[known]) + (rows - np.clip(rows, known[0], known[-1])) * interval
+
+
+def join_restarts(time: Floats) -> tuple[Floats, int]:
+    """Where the clock starts again over times already used, later rows carry on from the earlier ones."""
+    firsts = np.flatnonzero(np.diff(time) < -JUMP) + 1
+    if not 0 < len(firsts) <= 1 + len(time) // 20:
+        return time, 0
+    ordered = np.argsort(time, kind="stable")
+    stretch = np.searchsorted(firsts, ordered, "right")
+    if np.count_nonzero(np.diff(stretch)) <= 2 * len(firsts):  # Whole stretches out of order: sorting mends that.
+        return time, 0
+    shifts = np.zeros(len(time))
+    shifts[firsts] = time[firsts - 1] - time[firsts] + sampling_interval(time[: firsts[0]])
+    return time + np.cumsum(shifts), len(firsts)

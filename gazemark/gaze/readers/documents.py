@@ -1,0 +1,64 @@
+"""Small JSON documents that people write by hand: recording.json and column mappings."""
+
+import difflib
+import json
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from gazemark.platform.errors import InputError
+from gazemark.platform.table_layout import column_key
+from gazemark.platform.textfiles import open_unzipped
+
+MAX_BYTES = 8 * 2**20
+
+
+class Document(BaseModel):
+    """Keys may be in any case. Unknown keys are left alone, unless one looks like a misspelling of a known key."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        data = {column_key(key): value for key, value in data.items()}
+        absent = cls.model_fields.keys() - data.keys()
+        for key in data.keys() - cls.model_fields.keys():
+            if meant := difflib.get_close_matches(key, absent, 1, 0.8):
+                raise ValueError(f'has the key "{key}"; did you mean "{meant[0]}"?')
+        return {key: value for key, value in data.items() if value is not None}
+
+    @classmethod
+    def parse(cls, text: str | bytes, origin: Path | str) -> Self:
+        try:
+            return cls.model_validate(parse_json(text, origin))
+        except ValidationError as error:
+            first = error.errors()[0]
+            key = ".".join(map(str, first["loc"]))
+            cause = "is missing" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
+            if first["type"] == "model_type":
+                cause = "must be a JSON object"
+            subject = f'"{key}"{":" * cause[0].isupper()} ' if key else ""
+            raise InputError(f"{origin}: {subject}{cause}{'.' * (cause[-1] != '?')}") from error
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.parse(read_small(path), path)
+
+
+def read_small(path: Path) -> bytes:
+    with open_unzipped(path) as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path}: is larger than {MAX_BYTES // 2**20} MiB.")
+    return content
+
+
+def parse_json(text: str | bytes, origin: Path | str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{origin}: is not valid JSON ({error}).") from error

@@ -1,0 +1,69 @@
+"""Any tracker's file becomes samples in order of time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+
+import numpy as np
+
+from gazemark.gaze.readers.clock import fill_missing, join_restarts
+from gazemark.gaze.readers.mapping import Mapping, read_mapped
+from gazemark.gaze.readers.plugin import GazeFile, Reader, ReadOptions, Size, Stimulus
+from gazemark.gaze.recording import Samples
+from gazemark.platform.errors import InputError
+from gazemark.platform.table_layout import find_layout, layout_with, listed
+from gazemark.platform.textfiles import head_text
+from gazemark.studies.coordinates import ScreenPoints
+
+TABLE = "file"
+
+
+@dataclass(frozen=True)
+class Gaze:
+    samples: Samples
+    source: str
+    """The reader's name."""
+    title: str
+    screen_size: Size | None
+    stimuli: Sequence[Stimulus]
+    restarts: int
+    """How often the file's clock started again. Samples after a restart carry on from those before it."""
+
+
+class UnknownFormatError(InputError):
+    """A table that needs a column mapping."""
+
+
+@cache
+def installed_readers() -> dict[str, Reader]:
+    return {point.name: point.load() for point in sorted(entry_points(group="gazemark.readers"))}
+
+
+def read_gaze(path: Path, options: ReadOptions | None = None, mapping: Mapping | None = None) -> Gaze:
+    options = options or ReadOptions()
+    head = head_text(path)
+    if mapping or layout_with(head.partition("\n")[0], ("time", "x", "y")):
+        return _in_order(path, read_mapped(path, mapping or Mapping(), options), TABLE, "Table")
+    for name, reader in installed_readers().items():
+        if reader.recognises(path, head):
+            return _in_order(path, reader.read(path, options), name, reader.title)
+    if layout_with(head, ("time", "x", "y")):
+        return _in_order(path, read_mapped(path, Mapping(), options), TABLE, "Table")
+    raise UnknownFormatError(
+        f"{path}: is neither a time,x,y table nor a tracker format that Gazemark knows. Supply a column mapping that "
+        f"says which of its columns hold time, x and y. They are {listed(find_layout(path).names)}."
+    )
+
+
+def _in_order(path: Path, file: GazeFile, source: str, title: str) -> Gaze:
+    time, points, restarts = file.time, file.points, 0
+    if len(time):
+        if np.isnan(time).all():
+            raise InputError(f"{path}: none of its samples has a time.")
+        time, restarts = join_restarts(fill_missing(time))
+    if np.any(time[1:] < time[:-1]):
+        order = np.argsort(time, kind="stable")
+        time, points = time[order], points[order]
+    return Gaze(Samples(time, ScreenPoints(points)), source, title, file.screen_size, file.stimuli, restarts)
