@@ -18,6 +18,7 @@ import psycopg
 Result = TypeVar("Result")
 
 CONDA_BIN = Path(__file__).parents[2] / ".venv/services/bin"
+CHROMIUM = (os.environ.get("GAZEMARK_TEST_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
 
 
 def free_port() -> int:
@@ -48,7 +49,7 @@ def program(*names: str) -> str:
 
 
 def chromium() -> str:
-    return program(os.environ.get("GAZEMARK_TEST_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return program(*CHROMIUM)
 
 
 def _listens(port: int) -> bool:
