@@ -1,5 +1,6 @@
 """What was said. Times are seconds: on the audio's clock from an engine, on the recording's once shifted."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -32,3 +33,8 @@ class Mention:
     location: str = ""
     size_mm: float | None = None
     code: str = ""
+
+
+def shifted(words: Iterable[Word], seconds: float) -> tuple[Word, ...]:
+    """The words on another clock, on which the audio starts at `seconds`."""
+    return tuple(Word(word.text, word.start + seconds, word.end + seconds, word.probability) for word in words)

@@ -1,0 +1,46 @@
+"""The engines that turn a window of speech into words, behind one small interface."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol
+
+from gazemark.platform.errors import InputError
+from gazemark.platform.progress import Progress
+from gazemark.platform.audio import Samples
+from gazemark.speech.words import Word
+
+ENGINES = {"faster-whisper": "faster", "openai-whisper": "reference"}
+
+
+@dataclass(frozen=True)
+class Hearing:
+    words: list[Word]
+    """Timed from the start of the window."""
+    no_speech: float
+    """The model's belief that nobody speaks in the window."""
+
+
+class Engine(Protocol):
+    version: str
+    batch_size: int
+    """How many windows to hand to one call of `hear`."""
+    parallel_calls: int
+    """How many calls at once keep the hardware busy."""
+
+    def hear(self, windows: Sequence[Samples], language: str, prompt: str) -> list[Hearing]: ...
+
+
+def load_engine(name: str, model: str, progress: Progress) -> Engine:
+    if name not in ENGINES:
+        raise InputError(f"There is no speech engine '{name}'. Choose {' or '.join(ENGINES)}.")
+    module = f"{__name__}.{ENGINES[name]}"
+    return _warm(module, import_module(module).locate(model, progress))
+
+
+@lru_cache(maxsize=1)
+def _warm(module: str, weights: Path) -> Engine:
+    """The last model stays loaded, so that a worker answers the next utterance at once."""
+    return import_module(module).WhisperEngine(weights)
