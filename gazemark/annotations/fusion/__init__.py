@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from gazemark.annotations.fusion.default import label_by_default
 from gazemark.annotations.fusion.paper import label_by_paper
 from gazemark.annotations.label import Correction, Label
 from gazemark.gaze.recording import Recording
@@ -23,4 +26,7 @@ def fuse(
         return []
     if not recording.views:
         raise InputError("Findings were dictated, but the reading shows no image.")
-    return label_by_paper(recording, asserted)
+    if method == "paper":
+        return label_by_paper(recording, asserted)
+    denials = np.sort([mention.keyword.start for mention in mentions if mention.negated])
+    return label_by_default(recording, asserted, denials, corrections)

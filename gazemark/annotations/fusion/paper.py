@@ -16,7 +16,7 @@ FARTHEST_SAMPLE_S = 1.0
 
 def label_by_paper(recording: Recording, mentions: Sequence[Mention]) -> list[Label]:
     """A label for each mention. The rule has no confidence of its own, so a label gets its keyword's probability."""
-    timeline = Timeline(recording.views)
+    timeline = Timeline(recording)
     valid = [_valid(track.samples) for track in recording.tracks]
     return [_label(mention, valid, timeline, recording) for mention in mentions]
 

@@ -1,0 +1,1 @@
+"""Labels scored against boxes, ellipses or masks."""

@@ -1,0 +1,99 @@
+"""Where a dwell's finding lies, given the blobs near it and what is known of the tracker's offset."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from gazemark.annotations.fusion.blobs import Blobs
+from gazemark.annotations.fusion.dwells import SCATTER_MM, Dwell
+from gazemark.annotations.fusion.offset import AXIS, Grid, bells, mixture
+from gazemark.studies.coordinates import Floats
+
+SHARPNESS = 11.0
+"""A blob's odds of being a finding grow by e to this power with each unit of strength."""
+PLAIN_STRENGTH = 0.55
+"""The strength at which a blob of 15 mm radius is as likely to be the finding as something that no blob shows."""
+UNSEEN_SHARE = 0.1
+"""Findings that are not the blob beside them, however strong it is."""
+LOCAL_ERROR_MM = 3.0
+"""The part of the tracker's error that belongs to one region of the screen, and so does not average out."""
+REACH_MM = 14.0
+APPEAL = 0.35
+"""How far a dwell is preferred to its rivals for having a strong blob within reach."""
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """The finding is one of the blobs or none of them. Each blob implies an offset."""
+
+    dwell: Dwell
+    blobs: Blobs
+    weights: Floats
+    unseen: float
+    gaze_variance: float
+    blob_variance: Floats
+    appeal: float
+
+    @property
+    def offsets(self) -> Floats:
+        return self.dwell.centre - self.blobs.centre
+
+    @property
+    def likelihood(self) -> Grid:
+        """Of each offset; about 1 on average."""
+        return mixture(self.weights, self.offsets, self.gaze_variance + self.blob_variance) + np.float32(self.unseen)
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """In millimetres on the screen of the dwell's view."""
+
+    centre: Floats
+    radius: float
+    inside: float
+    """The chance that the centre lies in the finding, if the dwell is the right one."""
+
+
+def explain(dwell: Dwell, blobs: Blobs) -> Explanation:
+    gaze_variance = dwell.variance + LOCAL_ERROR_MM**2
+    blob_variance = 4 + (0.28 * blobs.radius) ** 2
+    expected_spread = np.hypot(SCATTER_MM, 0.45 * blobs.radius)
+    # Chance makes small blobs far more often than large ones.
+    odds = np.exp(SHARPNESS * (blobs.strength - PLAIN_STRENGTH)) * (blobs.radius / 15) ** 2.5
+    odds *= np.exp(-0.5 * (np.log(expected_spread / dwell.spread) / 0.45) ** 2)
+
+    reach = REACH_MM**2 + blob_variance
+    distance = np.sum((dwell.centre - dwell.removed - blobs.centre) ** 2, axis=1)
+    total = 1 + odds @ (np.exp(-distance / (2 * reach)) * REACH_MM**2 / reach)
+    weights = (1 - UNSEEN_SHARE) * odds / total * 2 * np.pi * REACH_MM**2
+    # A far blob, however strong, must not drag the offset along.
+    weights = np.minimum(weights, 6 * 2 * np.pi * REACH_MM**2)
+    unseen = UNSEEN_SHARE + (1 - UNSEEN_SHARE) / total
+    return Explanation(dwell, blobs, weights, unseen, gaze_variance, blob_variance, APPEAL * min(np.log(total), 6))
+
+
+def locate(explanation: Explanation, belief: Grid) -> Place:
+    """The point likeliest to lie inside the finding."""
+    dwell, blobs = explanation.dwell, explanation.blobs
+    across, down = bells(explanation.offsets, explanation.gaze_variance + explanation.blob_variance)
+    across, down = np.vstack([across, np.ones(len(AXIS))]), np.vstack([down, np.ones(len(AXIS))])
+    along_x, along_y = across * (down @ belief.T) + 1e-300, down * (across @ belief) + 1e-300
+    fit = along_x.sum(axis=1)
+    offsets = np.column_stack([along_x @ AXIS, along_y @ AXIS]) / fit[:, None]
+    doubt = np.maximum(((along_x + along_y) @ AXIS**2 / fit - np.sum(offsets**2, axis=1)) / 2, 0)
+
+    chances = np.append(explanation.weights, explanation.unseen) * fit
+    chances /= chances.sum()
+    trust = np.append(explanation.gaze_variance / (explanation.gaze_variance + explanation.blob_variance), 0)
+    centres = trust[:, None] * np.vstack([blobs.centre, [0, 0]]) + (1 - trust[:, None]) * (dwell.centre - offsets)
+    errors = np.sqrt((1 - trust) * explanation.gaze_variance + (1 - trust) ** 2 * doubt)
+    radii = np.append(blobs.radius, 1.6 * dwell.spread)
+
+    tried = np.vstack([centres[chances > 0.03], chances @ centres])
+    tried = np.vstack([tried, (tried[:-1] + tried[-1]) / 2])
+    away = tried[:, None] - centres
+    within = ndtr((radii[:, None] - away) / errors[:, None]) - ndtr((-radii[:, None] - away) / errors[:, None])
+    hits = within.prod(axis=2) * chances
+    best = np.argmax(hits.sum(axis=1))
+    return Place(tried[best], float(hits[best] @ radii / hits[best].sum()), float(hits[best].sum()))
