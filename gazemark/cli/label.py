@@ -7,9 +7,9 @@ from gazemark.annotations.label_file import write_labels
 from gazemark.cli.progress import progress_bar
 from gazemark.cli.transcribe import speech_options
 from gazemark.gaze.folder import RecordingFolder, read_folder
+from gazemark.platform.audio import duration
 from gazemark.platform.errors import InputError
 from gazemark.platform.progress import Progress, portion
-from gazemark.speech.audio import duration
 from gazemark.speech.mentions import find_mentions
 from gazemark.speech.transcription import SpeechOptions, transcribe
 from gazemark.speech.word_files import read_words
