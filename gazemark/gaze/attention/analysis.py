@@ -77,7 +77,9 @@ class Analysis:
         sparse = self.draw.sparsify(edge_ratio).network
         return {
             "nodes": self.nodes(stacks),
-            "edges": [[*ends, weight] for ends, weight in zip(sparse.edges.tolist(), sparse.weights.tolist(), strict=True)],
+            "edges": [
+                [*ends, weight] for ends, weight in zip(sparse.edges.tolist(), sparse.weights.tolist(), strict=True)
+            ],
             "edges_before": len(self.graph.network.edges),
             "metrics": self.measures(edge_ratio),
         }

@@ -132,9 +132,10 @@ def groups(keys: Indices) -> list[tuple[int, Indices]]:
 
 
 def _picture_scale(geometry: Geometry) -> float:
-    if geometry.in_patient or geometry.affine[0, 0] != 1 or geometry.affine[1, 1] != 1:
+    """An image without a spacing has columns exactly 1 apart, and rows by its pixels' aspect."""
+    if geometry.in_patient or geometry.affine[0, 0] != 1:
         return 1.0
-    return PICTURE_MM / max(geometry.shape[1:])
+    return PICTURE_MM / max(geometry.shape[2], geometry.shape[1] * abs(geometry.affine[1, 1]))
 
 
 def _gaze_on_images(recording: Recording) -> tuple[Floats, Indices, Floats]:

@@ -81,7 +81,10 @@ def longest_visit(graph: AttentionGraph, node: int) -> tuple[float, float]:
 
 
 def unnamed_regions(
-    regions: Iterable[Region], named: Iterable[tuple[int, Voxel]], stacks: Sequence[Stack], cut_off: float = PROPOSAL_SECONDS
+    regions: Iterable[Region],
+    named: Iterable[tuple[int, Voxel]],
+    stacks: Sequence[Stack],
+    cut_off: float = PROPOSAL_SECONDS,
 ) -> list[Region]:
     """The regions worth a reviewer's look: long dwelt on, and not where a finding was named on any series."""
     places: dict[object, list[Floats]] = defaultdict(list)

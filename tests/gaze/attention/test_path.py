@@ -54,7 +54,10 @@ def test_each_study_shown_has_a_path_even_if_never_looked_at():
 
 
 def test_two_screens_make_one_path_and_no_moment_counts_twice():
-    tracks = [Track(SCREEN, gaze([(1.5, (300, 200)), (0.5, LOST)])), Track(SCREEN, gaze([(1, LOST), (1, (300, 200))], 250))]
+    tracks = [
+        Track(SCREEN, gaze([(1.5, (300, 200)), (0.5, LOST)])),
+        Track(SCREEN, gaze([(1, LOST), (1, (300, 200))], 250)),
+    ]
     views = [View(0, 2, 0, 0, LEFT), View(0, 2, 1, 0, LEFT, track=1)]
     [(_, path)] = trace_paths(Recording(tracks, views, [Scan(oblique()), Scan(oblique(), number=2)]))
     assert np.bincount(path.stack).tolist() == [90, 30]

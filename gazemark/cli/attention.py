@@ -1,0 +1,59 @@
+import json
+import math
+from pathlib import Path
+
+import click
+
+from gazemark.cli.progress import progress_bar
+from gazemark.gaze.attention.analysis import Analysis
+from gazemark.gaze.attention.graph import RADIUS_MM, build_graph
+from gazemark.gaze.attention.path import trace_paths
+from gazemark.gaze.attention.regions import VERSION
+from gazemark.gaze.attention.sparsify import EDGE_RATIO
+from gazemark.gaze.folder import read_folder
+
+
+def _a_number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("it is not a number.")
+    return value
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The JSON file to write.")
+@click.option(
+    "--edge-ratio",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=EDGE_RATIO,
+    show_default=True,
+    callback=_a_number,
+    help="The share of the edges to keep.",
+)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Fixes which edges are drawn.")
+@click.option(
+    "--radius-mm",
+    type=click.FloatRange(0.1, 1000),
+    callback=_a_number,
+    help=f"The radius of a cluster.  [default: {RADIUS_MM:g}, less on a small field of view]",
+)
+@click.option("--curves", is_flag=True, help="Add the three measures at every edge ratio from 0.05 to 1.")
+def command(folder: Path, out: Path, edge_ratio: float, seed: int, radius_mm: float | None, curves: bool) -> None:
+    """Write the attention graphs of a recording folder: one for each study that was shown."""
+    source = read_folder(folder)
+    names = [
+        {"image": str(image.path and image.path.resolve()), "series": image.series, "phase": image.phase}
+        for image in source.images
+    ]
+    paths, graphs = trace_paths(source.recording), []
+    with progress_bar() as progress:
+        for indices, path in paths:
+            progress(len(graphs) / len(paths), f"Study {len(graphs) + 1} of {len(paths)}")
+            analysis = Analysis(build_graph(path, radius_mm), seed)
+            graphs.append(analysis.document([names[index] for index in indices], edge_ratio))
+            if curves:
+                graphs[-1]["curves"] = analysis.curves()
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(json.dumps({"version": VERSION, "simulated": source.simulated, "graphs": graphs}), "utf-8")
+    if not any(graph["nodes"] for graph in graphs):
+        click.echo(f"{folder}: no gaze fell on an image, so the graphs are empty.", err=True)
