@@ -13,14 +13,13 @@ def open_images(path: Path) -> list[FileStack]:
     """The stacks of a picture, a NIfTI or DICOM file, or a folder or zip. Pixels are read when asked for.
 
     A damaged image file is an error, since leaving it out would renumber the slices. Stray files are passed over,
-    and so are pictures that lie among DICOM files.
+    and so are pictures and masks that lie among DICOM images.
     """
     found = scan(path)
-    has_dicom = any(stack.format == "dicom" for stack in found.stacks)
     if found.failed:
         raise found.failed[0]
     require_images(path, found)
-    return [stack for stack in found.stacks if stack.format == "dicom" or not has_dicom]
+    return [stack for stack in found.stacks if stack.format == "dicom" and stack.modality != "SEG"] or found.stacks
 
 
 def require_images(path: Path, found: Scan) -> None:

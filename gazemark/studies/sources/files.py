@@ -175,7 +175,8 @@ def _open_zip(source: SourceFile) -> zipfile.ZipFile:
 
 
 def _open_member(container: SourceFile, entry: zipfile.ZipInfo) -> IO[bytes]:
-    return container.shelf.zip(container).open(entry)
+    with container.shelf.lock:
+        return container.shelf.zip(container).open(entry)
 
 
 def _unpack(opener: Opener, unpack: Unpacker | None, limit: int) -> IO[bytes]:

@@ -1,6 +1,8 @@
 """A stack whose pixels are still in the files that they came in."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -16,6 +18,10 @@ from gazemark.studies.values import Rescale, rescaled
 class Slice(Protocol):
     @property
     def source(self) -> SourceFile: ...
+
+    @property
+    def index(self) -> int:
+        """Within its file."""
 
     @property
     def identity(self) -> str:
@@ -57,17 +63,27 @@ class FileStack:
     """From the start of the study to the start of this stack's acquisition."""
     hold_reason: str = ""
     """Why the pixels may show text."""
+    compressed: bool = False
+    """Whether reading is mostly unpacking, which threads can share."""
 
     def frame(self, index: int) -> NDArray[Any]:
         image = self.slices[index]
         return rescaled(image.read(), image.rescale)
 
     def volume(self) -> NDArray[Any]:
-        return np.stack([self.frame(index) for index in range(len(self.slices))])
+        """All slices after rescaling."""
+        return np.stack(read_together(self.frame, range(len(self.slices)), self.compressed))
 
     @property
     def sources(self) -> list[SourceFile]:
         return list(dict.fromkeys(image.source for image in self.slices))
+
+
+def read_together(read: Callable[[int], NDArray[Any]], indices: range, compressed: bool) -> list[NDArray[Any]]:
+    if not compressed or len(indices) == 1:
+        return list(map(read, indices))
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        return list(pool.map(read, indices))
 
 
 def check_size(frames: int, rows: int, columns: int, bytes_per_pixel: int) -> None:

@@ -18,6 +18,7 @@ DAMAGED = "the picture is damaged or cut short"
 
 @dataclass(frozen=True, eq=False)
 class Picture(WholeFile):
+    index = 0
     rescale = Rescale()
 
     @property

@@ -1,16 +1,16 @@
 """Decodes one frame of a DICOM file."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import IO, Any, BinaryIO, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from pydicom import uid
 from pydicom.dataset import Dataset, FileMetaDataset
-from pydicom.pixels import apply_color_lut, apply_modality_lut, get_decoder
+from pydicom.pixels import apply_color_lut, apply_modality_lut
 
 from gazemark.studies import limits
+from gazemark.studies.sources.dicom.codecs import decoder_for
 from gazemark.studies.sources.dicom.header import UNDEFINED_LENGTH, Header, PixelElement, inflate
 from gazemark.studies.sources.dicom.tags import number, text
 from gazemark.studies.sources.files import SourceFile, UnreadableError
@@ -62,7 +62,7 @@ class PixelData:
     def _decode(self, file: IO[bytes], index: int) -> NDArray[Any]:
         options: Any = {name: getattr(self.layout, name) for name in Layout.__slots__}
         options |= {"pixel_keyword": self.element.keyword, "pixel_vr": self.element.vr}
-        return get_decoder(self.syntax).as_array(cast(BinaryIO, file), index=index, **options)[0]
+        return decoder_for(self.syntax).as_array(cast(BinaryIO, file), index=index, **options)[0]
 
 
 def pixel_data(source: SourceFile, header: Header, element: PixelElement) -> PixelData:
@@ -85,10 +85,9 @@ def pixel_data(source: SourceFile, header: Header, element: PixelElement) -> Pix
     return PixelData(source, syntax, element, layout, dataset if has_tables else None)
 
 
-@lru_cache(maxsize=32)
 def _check_syntax(syntax: uid.UID) -> None:
     try:
-        get_decoder(syntax)
+        decoder_for(syntax)
     except NotImplementedError:
         name = syntax.name if syntax.name != syntax else "a private compression"
         raise UnreadableError(f"its pixels are in {name}, which is not supported") from None

@@ -13,6 +13,7 @@ from gazemark.studies.sources.dicom.phases import split_phases
 from gazemark.studies.sources.filestack import FileStack
 
 SAME_COSINE = 5e-4
+LONGEST_STUDY_SECONDS = 7 * 86_400
 SECTIONAL = frozenset({"CT", "MR", "PT", "OT", "SC", "SEG"})
 """Modalities whose images form a stack even without positions. A series of radiographs does not."""
 
@@ -81,7 +82,11 @@ def _stack(frames: list[Frame], phase: int, first_moment: float | None) -> FileS
     middle = frames[len(frames) // 2]
     facts = middle.facts
     start = min((frame.moment for frame in frames if frame.moment is not None), default=None)
-    study_start = first_moment if facts.study_start is None else facts.study_start
+    study_start = facts.study_start
+    # Where one of the two has lost its date, their difference would give the other away.
+    if study_start is None or first_moment is None or abs(first_moment - study_start) > LONGEST_STUDY_SECONDS:
+        study_start = first_moment
+    seconds = None if start is None or study_start is None else round(start - study_start, 3)
     return FileStack(
         "dicom",
         _geometry(frames),
@@ -99,6 +104,7 @@ def _stack(frames: list[Frame], phase: int, first_moment: float | None) -> FileS
         window=middle.window,
         b_value=middle.contrast.b_value,
         echo_time=middle.contrast.echo_time,
-        seconds=None if start is None or study_start is None else round(start - study_start, 3),
+        seconds=seconds if abs(seconds or 0) < LONGEST_STUDY_SECONDS else None,
+        compressed=middle.pixels.syntax.is_encapsulated or middle.source.archive is not None,
         hold_reason=next((frame.hold_reason for frame in frames if frame.hold_reason), ""),
     )

@@ -1,0 +1,1 @@
+"""Reference masks and boxes, for scoring and training."""

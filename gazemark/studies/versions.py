@@ -1,0 +1,83 @@
+"""A series that arrives in parts. Stored slices never move, so a fuller series is a new row that supersedes the old."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gazemark.studies import pixels
+from gazemark.studies.models import Alias, Series
+from gazemark.studies.names import WHOLE_SERIES
+from gazemark.studies.placing import irregularities, stack_geometry
+from gazemark.studies.sources.filestack import FileStack, Slice
+from gazemark.studies.writing import Layout, StoredSlice
+
+SAME_MM = 0.01
+
+
+def completed(stack: FileStack, layout: Layout, earlier: Sequence[Series]) -> tuple[Layout, Series] | None:
+    """The stack joined with the one earlier part of its series that it continues, and that part."""
+    keys = set(layout.keys)
+    alike = [series for series in earlier if not series.superseded and _alike(series, stack)]
+    overlapping = [series for series in alike if not keys.isdisjoint(series.keys)]
+    if len(overlapping or alike) != 1 or keys.issuperset((part := (overlapping or alike)[0]).keys):
+        return None
+    kept = [index for index, key in enumerate(part.keys) if key not in keys]
+    origins = np.vstack([layout.geometry.slice_origins, part.geometry.slice_origins[kept]])
+    heights = origins @ layout.geometry.normal
+    order = np.argsort(heights)
+    if np.diff(heights[order]).min() <= SAME_MM:
+        return None
+    geometry = stack_geometry((part.rows, part.columns), layout.geometry.affine[:3, :2], origins[order], 1.0)
+    # Slices that alternate with the stored ones at odd distances are another pass, not the rest of this one.
+    alternations = np.count_nonzero(np.diff(order < len(keys)))
+    if not overlapping and alternations > 2 and any("unevenly" in note for note in irregularities(geometry)):
+        return None
+    headers, part_keys = list(pixels.read_headers(part.folder)), part.keys
+    slices: list[Slice | StoredSlice] = [*layout.slices, *(StoredSlice(part, i, headers[i]) for i in kept)]
+    all_keys = [*layout.keys, *(part_keys[index] for index in kept)]
+    return Layout(geometry, [slices[i] for i in order], [all_keys[i] for i in order]), part
+
+
+def settle(new: Sequence[Series], stored: Iterable[Series]) -> list[Series]:
+    """Marks series whose slices are all in fuller ones, and gives each new one a free phase.
+
+    Returns the stored series that were marked. Nothing is saved.
+    """
+    by_key = defaultdict(list)
+    for series in (*new, *stored):
+        by_key[series.key].append(series)
+    fresh, marked = {series.id for series in new}, []
+    for versions in by_key.values():
+        covered: set[bytes] = set()
+        for series in sorted(versions, key=lambda series: -series.slices):
+            series.superseded = covered.issuperset(series.keys)
+            covered.update(series.keys)
+        marked += [series for series in versions if series.superseded and series.id not in fresh]
+        taken = {series.phase for series in versions if not series.superseded and series.id not in fresh}
+        for series in versions:
+            if series.id in fresh and not series.superseded:
+                series.phase = max(taken) + 1 if series.phase in taken else series.phase
+                taken.add(series.phase)
+    return marked
+
+
+def inherited_aliases(old: Series, fuller: Iterable[Series]) -> list[Alias]:
+    """The names of a superseded series, pointing at where its slices now are."""
+    places = {
+        key: (series, index) for series in fuller if series.key == old.key for index, key in enumerate(series.keys)
+    }
+    keys, aliases = old.keys, []
+    for alias in Alias.objects.filter(series=old):
+        if place := places.get(keys[max(alias.slice, 0)]):
+            alias.pk, alias.series = None, place[0]
+            alias.slice = WHOLE_SERIES if alias.slice == WHOLE_SERIES else place[1]
+            aliases.append(alias)
+    return aliases
+
+
+def _alike(series: Series, stack: FileStack) -> bool:
+    ours, theirs = series.geometry, stack.geometry
+    same_grid = ours.shape[1:] == theirs.shape[1:] and np.allclose(ours.affine[:, :2], theirs.affine[:, :2], atol=1e-4)
+    same_contrast = (series.b_value, series.echo_time) == (stack.b_value, stack.echo_time)
+    return ours.in_patient and theirs.in_patient and same_grid and same_contrast
