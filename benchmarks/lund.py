@@ -28,6 +28,7 @@ def load_coded(data: Path, coder: str) -> list[Coded]:
     recordings = []
     for path in sorted((data / "lund2013").glob(f"*_{coder}.mat")):
         rows = loadmat(path, simplify_cells=True)["ETdata"]["pos"]
+        rows = rows[rows[:, 0] > 0]  # One file ends in rows of zeros.
         points = np.where((rows[:, 3:5] == 0).all(axis=1, keepdims=True), np.nan, rows[:, 3:5])
         samples = Samples((rows[:, 0] - rows[0, 0]) / 1e6, ScreenPoints(points))
         recordings.append(Coded(path.name.startswith(TUNING_VIEWERS), samples, rows[:, 5] == 1))

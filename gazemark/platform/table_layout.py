@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from gazemark.platform.errors import InputError
@@ -17,6 +18,7 @@ MAX_HEADER_CHARACTERS = 100_000
 NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?", re.IGNORECASE)
 
 
+@lru_cache(4096)
 def column_key(name: str) -> str:
     """Names are compared without case, spacing or punctuation: `Clip Left` is `clip_left`."""
     return re.sub(r"[^\w\ufffd]+|_+", "_", name.casefold()).strip("_").replace("__", "_")
@@ -33,16 +35,20 @@ class Layout:
     def keys(self) -> list[str]:
         return [column_key(name) for name in self.names]
 
+    @property
+    def could_be_header(self) -> bool:
+        return any(self.names) and not any(NUMBER.fullmatch(name) for name in self.names[:2])
+
 
 def layout_with(text: str, required: Sequence[str]) -> Layout | None:
     """The first line that names all of these columns."""
     wanted = {column_key(name) for name in required}
-    return next((line for line in _splits(text) if _has_words(line) and wanted <= set(line.keys)), None)
+    return next((line for line in layouts(text) if line.could_be_header and wanted <= set(line.keys)), None)
 
 
 def likely_layout(text: str) -> Layout | None:
     """The header of a table whose columns are not known: the fullest line of words above the numbers."""
-    lines = [line for line in _splits(text) if sum(map(bool, line.names)) > 1]
+    lines = [line for line in layouts(text) if sum(map(bool, line.names)) > 1]
     for separators in (SEPARATORS.replace(" ", ""), " "):
         if layout := _fullest_header([line for line in lines if line.separator in separators]):
             return layout
@@ -73,7 +79,8 @@ def listed(values: Sequence[object], most: int = 12) -> str:
     return shown + (f" and {len(values) - most} more" if len(values) > most else "")
 
 
-def _splits(text: str) -> Iterator[Layout]:
+def layouts(text: str) -> Iterator[Layout]:
+    """Each line that could be the header, split at each separator that it contains."""
     for number, line in enumerate(text.split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES], 1):
         if len(line) > MAX_HEADER_CHARACTERS:
             continue
@@ -81,10 +88,6 @@ def _splits(text: str) -> Iterator[Layout]:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator != " "), [])
             if len(cells) <= MAX_COLUMNS:
                 yield Layout(tuple(cell.strip() for cell in cells), separator, number)
-
-
-def _has_words(line: Layout) -> bool:
-    return any(line.names) and not any(NUMBER.fullmatch(name) for name in line.names[:2])
 
 
 def _fullest_header(lines: list[Layout]) -> Layout | None:

@@ -1,15 +1,13 @@
-"""The view log, from displays.csv or from the stimuli that a tracker's export names."""
+"""The view log of displays.csv."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path, PureWindowsPath
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from gazemark.gaze.folder.images import ImageShelf
-from gazemark.gaze.readers.plugin import Stimulus
 from gazemark.gaze.recording import View
 from gazemark.platform.errors import InputError
-from gazemark.platform.table_layout import listed
 from gazemark.platform.tables import Table, read_table
 from gazemark.studies.coordinates import Placement, Rect
 from gazemark.studies.stack import Stack
@@ -18,7 +16,6 @@ RECT = ("left", "top", "width", "height")
 CLIP = ("clip_left", "clip_top", "clip_width", "clip_height")
 WINDOW = ("window_center", "window_width")
 MAX_DISPLAYS = 2_000_000
-PICTURE_ENDINGS = ("", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".dcm")
 
 
 def read_displays(path: Path, shelf: ImageShelf, screens: int) -> list[View]:
@@ -37,55 +34,14 @@ def read_displays(path: Path, shelf: ImageShelf, screens: int) -> list[View]:
     for row, (start, end, window) in enumerate(zip(starts.tolist(), ends.tolist(), windows, strict=True)):
         try:
             stack = shelf.index(names[row], series[row], phases[row], patients[row])
-            shown = _existing_slice(names[row], shelf.stacks[stack], slices[row])
+            shown = existing_slice(names[row], shelf.stacks[stack], slices[row])
         except InputError as error:
             raise table.error(row, str(error)) from error
         views.append(View(start, end, stack, shown, placements[row], tracks[row], window and (window[0], window[1])))
     return views
 
 
-def stimulus_views(
-    path: Path, stimuli: Sequence[Stimulus], files: Mapping[str, str], shelf: ImageShelf, track: int
-) -> list[View]:
-    """`files` gives the image for a stimulus's name. An empty one marks instructions and the like, which are left out."""
-    images = {name: files.get(name, _picture_named(name, shelf)) for name in {stimulus.name: 0 for stimulus in stimuli}}
-    if unknown := [name for name, image in images.items() if image is None]:
-        raise InputError(
-            f'{path}: no image was found for the stimuli {listed(unknown)}. Give each a file under "stimuli" in '
-            'recording.json, or "" if it is not an image to label.'
-        )
-    views = []
-    for stimulus in stimuli:
-        if image := images[stimulus.name]:
-            try:
-                stack = shelf.index(image)
-                shown = _existing_slice(image, shelf.stacks[stack], None)
-                placement = Placement(_rect_of(stimulus, shelf.stacks[stack]))
-            except InputError as error:
-                raise InputError(f"{path}: {error}") from error
-            views.append(View(stimulus.start, stimulus.end, stack, shown, placement, track))
-    return views
-
-
-def _picture_named(name: str, shelf: ImageShelf) -> str | None:
-    """Exports name a picture by its path on the stimulus computer, or without its ending."""
-    base = PureWindowsPath(name).name
-    guesses = (f"{folder}{base}{ending}" for folder in ("", "images/", "stimuli/") for ending in PICTURE_ENDINGS)
-    return next(filter(shelf.exists, guesses), None) if base.strip(".") else None
-
-
-def _rect_of(stimulus: Stimulus, stack: Stack) -> Rect:
-    _, height, width = stack.geometry.shape
-    if stimulus.rect and stimulus.rect.width > 0 and stimulus.rect.height > 0:
-        return stimulus.rect
-    if stimulus.corner:
-        return Rect(*stimulus.corner, width, height)
-    if stimulus.centre:
-        return Rect(stimulus.centre[0] - width / 2, stimulus.centre[1] - height / 2, width, height)
-    raise InputError(f'does not say where "{stimulus.name}" lay on the screen. Supply "displays" in recording.json.')
-
-
-def _existing_slice(name: str, stack: Stack, shown: int | None) -> int:
+def existing_slice(name: str, stack: Stack, shown: int | None) -> int:
     count = stack.geometry.shape[0]
     if shown is None and count > 1:
         raise InputError(f'"{name}" has {count} slices. Say which was shown, in the slice column of the displays.')

@@ -38,8 +38,8 @@ class ImageShelf:
         self._by_path: dict[Path, Sequence[Stack]] = {}
         self._indices: dict[int, int] = {}
 
-    def exists(self, name: str) -> bool:
-        return named_path(self._folder, name, self._within).exists()
+    def is_file(self, name: str) -> bool:
+        return named_path(self._folder, name, self._within).is_file()
 
     def index(self, name: str, series: int | None = None, phase: int | None = None, patient: str = "") -> int:
         if name not in self._by_name:

@@ -1,5 +1,7 @@
 """recording.json, which names the parts of a recording folder."""
 
+from typing import Literal
+
 from pydantic import Field, field_validator
 
 from gazemark.gaze.readers.documents import Document
@@ -37,6 +39,7 @@ class Manifest(TrackEntry):
     version: int = VERSION
     displays: str | None = None
     stimuli: dict[str, str] = {}
+    stimulus_layout: Literal["fit", "fill", "centre"] | None = None
     audio: str | None = None
     audio_start: float = 0.0
     simulated: bool = False

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gazemark.gaze.folder.displays import read_displays, stimulus_views
+from gazemark.gaze.folder.displays import read_displays
 from gazemark.gaze.folder.images import FindStudy, ImageShelf, ImageSource, OpenImage
 from gazemark.gaze.folder.manifest import MANIFEST, Manifest, TrackEntry
+from gazemark.gaze.folder.stimuli import stimulus_views
 from gazemark.gaze.readers.paths import named_path
 from gazemark.gaze.readers.plugin import ReadOptions, Stimulus
 from gazemark.gaze.readers.reading import read_gaze
@@ -53,7 +54,7 @@ def read_folder(
         track, stimuli = _read_track(file, entry, within)
         tracks.append(track)
         if not displays:
-            views += stimulus_views(file, stimuli, manifest.stimuli, shelf, index)
+            views += stimulus_views(file, stimuli, manifest, shelf, index)
         if len(track.samples):
             shown = [view for view in views if view.track == index]
             _check_overlap(file, "gaze", track.samples.time[0], track.samples.time[-1], shown)

@@ -11,7 +11,8 @@ import polars as pl
 from gazemark.gaze.folder.displays import CLIP, RECT, WINDOW
 from gazemark.gaze.folder.images import ImageSource
 from gazemark.gaze.folder.manifest import MANIFEST, VERSION, Manifest
-from gazemark.gaze.recording import Recording, Samples, Track, View
+from gazemark.gaze.readers.reading import samples_frame
+from gazemark.gaze.recording import Recording, Track, View
 
 DISPLAYS = "displays.csv"
 AS_WRITTEN = {"time_unit": "s", "unit": "pixels", "lost_values": []}
@@ -44,10 +45,6 @@ def write_folder(
         further_screens=further,
     )
     (path / MANIFEST).write_text(manifest.model_dump_json(indent=2, exclude_unset=True) + "\n", encoding="utf-8")
-
-
-def samples_frame(samples: Samples) -> pl.DataFrame:
-    return pl.DataFrame({"time": samples.time, "x": samples.points[:, 0], "y": samples.points[:, 1]}, nan_to_null=True)
 
 
 def _write_track(folder: Path, track: Track, index: int) -> dict[str, Any]:

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from gazemark.gaze.readers.clock import PER_SECOND, unit_by_rate, unit_in_name
+from gazemark.gaze.readers.clock import PER_SECOND, UNIT_WORDS, unit_by_rate, unit_in_name
+from gazemark.gaze.readers.columns import named
 from gazemark.gaze.readers.documents import Document
 from gazemark.gaze.readers.eyes import combine_eyes, eye_in, without_value
 from gazemark.gaze.readers.plugin import GazeFile, ReadOptions
 from gazemark.gaze.readers.stimuli import stimuli_in
 from gazemark.platform.errors import InputError
-from gazemark.platform.table_layout import listed
+from gazemark.platform.table_layout import layouts, listed
 from gazemark.platform.tables import Table, read_table
 from gazemark.studies.coordinates import Floats
 
@@ -63,6 +64,16 @@ class Mapping(Document):
     def columns(self) -> list[str]:
         optional = (self.valid, self.right_x, self.right_y, self.right_valid, self.row_type, self.stimulus)
         return [self.time, self.x, self.y, *filter(None, optional), *self.rect_columns]
+
+
+def plain_mapping(head: str) -> Mapping | None:
+    """The mapping of a `time,x,y` table, whose header may add units and a `valid` column."""
+    for layout in layouts(head):
+        if layout.could_be_header and (time := named(layout, f"time({'|'.join(UNIT_WORDS.values())})?")):
+            x, y = (named(layout, f"{axis}(px|pixels?)?") for axis in "xy")
+            if x and y:
+                return Mapping(time=time, x=x, y=y, valid=named(layout, "valid"))
+    return None
 
 
 def read_mapped(path: Path, mapping: Mapping, options: ReadOptions) -> GazeFile:
