@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from gazemark.gaze.api.readings import ReadingsViewSet
+
+router = SimpleRouter()
+router.register("readings", ReadingsViewSet)
+urlpatterns = router.urls

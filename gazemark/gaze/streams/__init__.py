@@ -1,0 +1,1 @@
+"""A reading's raw gaze, audio and view log, as numbered binary chunks."""

@@ -1,0 +1,4 @@
+from gazemark.platform.jobs import upkeep
+from gazemark.room.takes import abandon_silent_readings
+
+upkeep(abandon_silent_readings)
