@@ -6,6 +6,7 @@ utterance with too few or too many letters for its length, or with words that th
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from gazemark.platform.audio import Samples
 from gazemark.speech.engines import Hearing
@@ -18,7 +19,10 @@ Hear = Callable[[Sequence[Samples]], list[Hearing]]
 # Doubtful utterances are heard again in half-full windows, and then each alone.
 RETRY_CAPACITIES = (15.0, 0.0)
 MAX_WORDS_PER_SECOND = 7
-MAX_UNHEARD_SECONDS = 1.2
+SLACK_SECONDS = 0.55
+SECONDS_PER_LETTER = 0.09
+LETTERS_PER_DIGIT = 5
+SQUEEZED_SECONDS = 0.1
 
 
 def listen(hear: Hear, windows: Sequence[Window], retries: Sequence[float] = RETRY_CAPACITIES) -> list[Word]:
@@ -40,9 +44,14 @@ def listen(hear: Hear, windows: Sequence[Window], retries: Sequence[float] = RET
 
 
 def _misheard(utterance: Utterance, words: Sequence[Word]) -> bool:
-    marks = [utterance.voice_start, *(word.start for word in words), utterance.voice_end]
-    unheard = max(later - earlier for earlier, later in zip(marks, marks[1:], strict=False))
-    return unheard > MAX_UNHEARD_SECONDS + (0.6 if words else -0.6) or _crowded(utterance, words)
+    starts = [utterance.voice_start, *(word.start for word in words), utterance.voice_end]
+    lengths = [0, *(len(word.text) + LETTERS_PER_DIGIT * sum(map(str.isdigit, word.text)) for word in words)]
+    stretched = any(
+        later - earlier > SLACK_SECONDS + SECONDS_PER_LETTER * letters
+        for (earlier, later), letters in zip(pairwise(starts), lengths, strict=True)
+    )
+    squeezed = any(third.start - first.start < SQUEEZED_SECONDS for first, third in zip(words, words[3:], strict=False))
+    return stretched or squeezed or _crowded(utterance, words)
 
 
 def _crowded(utterance: Utterance, words: Sequence[Word]) -> bool:
