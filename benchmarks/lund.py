@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.io import loadmat
 
-from gazemark.gaze.fixations import Fixations
+from gazemark.gaze.fixations import Fixations, detect_fixations
 from gazemark.gaze.recording import Samples, Screen
 from gazemark.studies.coordinates import Floats, ScreenPoints
 
@@ -42,3 +42,9 @@ def within(fixations: Fixations, time: Floats) -> NDArray[np.bool_]:
 def kappa(ours: NDArray[np.bool_], theirs: NDArray[np.bool_]) -> float:
     chance = ours.mean() * theirs.mean() + (1 - ours.mean()) * (1 - theirs.mean())
     return float(((ours == theirs).mean() - chance) / (1 - chance))
+
+
+def agreement(recordings: list[Coded]) -> float:
+    """Kappa between the detector and the coder, over the samples of all these recordings."""
+    ours = [within(detect_fixations(each.samples, SCREEN), each.samples.time) for each in recordings]
+    return kappa(np.concatenate(ours), np.concatenate([each.is_fixation for each in recordings]))

@@ -18,22 +18,28 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Thresholds:
-    speed_window: float = 0.006
+    speed_window: float = 0.0075
     """Seconds on either side of a step whose mean positions give its speed."""
     peak_speed: float = 30.0
     """Degrees a second that a saccade must reach."""
-    edge_speed: float = 15.0
+    edge_speed: float = 18.0
     """A saccade and its wobble last while they are faster than this."""
-    peak_noise: float = 5.0
-    edge_noise: float = 2.5
+    peak_noise: float = 2.5
+    edge_noise: float = 1.25
     """The same two, as multiples of the median speed. The higher of each pair applies."""
+    wobble: float = 0.008
+    """A fast stretch that begins within so many seconds of a saccade's end is still that saccade."""
+    drift_speed: float = 6.0
+    """Degrees a second at which a piece is a glide: pursuit, an opening eyelid or a moving pointer."""
+    least_drift: float = 0.4
+    """Degrees between the halves of a piece below which it is never a glide."""
     same_spot: float = 0.3
     """Degrees within which neighbouring pieces are one fixation."""
-    hidden_step: float = 1.0
+    hidden_step: float = 0.55
     """Degrees between the two parts of a piece at which it is split."""
     longest_break: float = 0.075
     """Seconds of lost or noisy samples that a fixation may span."""
-    shortest: float = 0.05
+    shortest: float = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +56,7 @@ class Fixations:
 
 DEFAULT_THRESHOLDS = Thresholds()
 NOISE_SAMPLES = 200_000
+NOISE_SECONDS = 0.3
 
 
 def detect_fixations(samples: Samples, screen: Screen, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> Fixations:
@@ -62,6 +69,7 @@ def detect_fixations(samples: Samples, screen: Screen, thresholds: Thresholds = 
 
     first, stop = _still_runs(trace, thresholds, longest_break)
     first, stop = _split_at_steps(trace, first, stop, thresholds)
+    first, stop = _without_glides(trace, first, stop, thresholds)
     first, stop = _join_neighbours(trace, first, stop, thresholds, longest_break)
 
     start = np.maximum(trace.time[first] - interval / 2, samples.time[0])
@@ -114,14 +122,25 @@ class _Trace:
 def _still_runs(trace: _Trace, thresholds: Thresholds, longest_break: float) -> tuple[Indices, Indices]:
     window = int(np.clip(round(thresholds.speed_window / trace.interval), 1, len(trace.time) // 2))
     speed = trace.shifts(window) / (window * trace.interval)
-    usual = float(np.median(speed[:: len(speed) // NOISE_SAMPLES + 1]))
+    usual = _usual_speed(speed, trace.interval)
     broken = np.diff(trace.time) > longest_break
-    peaks = np.flatnonzero(broken | (speed > max(thresholds.peak_speed, thresholds.peak_noise * usual)))
-    first, stop = _runs(broken | (speed > max(thresholds.edge_speed, thresholds.edge_noise * usual)))
+    peaks = np.flatnonzero(broken | (speed > np.maximum(thresholds.peak_speed, thresholds.peak_noise * usual)))
+    first, stop = _runs(broken | (speed > np.maximum(thresholds.edge_speed, thresholds.edge_noise * usual)))
     is_saccade = np.searchsorted(peaks, stop) > np.searchsorted(peaks, first)
+    is_saccade[1:] |= is_saccade[:-1] & ((first[1:] - stop[:-1]) * trace.interval <= thresholds.wobble)
     # Steps first..stop-1 move; sample `first` is the last before them and sample `stop` the first after.
     first, stop = np.append(0, stop[is_saccade]), np.append(first[is_saccade] + 1, len(trace.time))
     return first, stop
+
+
+def _usual_speed(speed: NDArray[np.float32], interval: float) -> NDArray[np.float32]:
+    """The median speed around each step, and at least that of the whole recording: noise comes and goes."""
+    size = min(max(round(NOISE_SECONDS / interval), 30), len(speed))
+    stride = max(1, size // 30)
+    whole = len(speed) // size * size
+    medians = np.median(speed[:whole].reshape(-1, size)[:, ::stride], axis=1)
+    medians = np.maximum(medians, np.median(medians))
+    return np.repeat(np.append(medians, medians[-1]), size)[: len(speed)]
 
 
 def _split_at_steps(trace: _Trace, first: Indices, stop: Indices, thresholds: Thresholds) -> tuple[Indices, Indices]:
@@ -147,12 +166,20 @@ def _split_at_steps(trace: _Trace, first: Indices, stop: Indices, thresholds: Th
     return np.sort(np.concatenate(firsts)), np.sort(np.concatenate(stops))
 
 
+def _without_glides(trace: _Trace, first: Indices, stop: Indices, thresholds: Thresholds) -> tuple[Indices, Indices]:
+    # Slivers, which a spike or a wobble leaves, go too: they would keep the pieces on either side apart.
+    is_piece = stop - first >= max(2, 0.02 / trace.interval)
+    first, stop = first[is_piece], stop[is_piece]
+    middle = (first + stop) // 2
+    drift = np.hypot(*(trace.mean(first, middle) - trace.mean(middle, stop)))
+    allowed = np.maximum(thresholds.least_drift, thresholds.drift_speed * (stop - first) * trace.interval / 2)
+    is_still = drift <= np.maximum(allowed, 4 * trace.standard_error(middle - first, stop - middle))
+    return first[is_still], stop[is_still]
+
+
 def _join_neighbours(
     trace: _Trace, first: Indices, stop: Indices, thresholds: Thresholds, longest_break: float
 ) -> tuple[Indices, Indices]:
-    # A spike or a wobble leaves slivers, which must not keep the pieces on either side apart.
-    is_piece = (stop - first) * trace.interval >= 0.02
-    first, stop = first[is_piece], stop[is_piece]
     if len(first) < 2:
         return first, stop
     counts = stop - first

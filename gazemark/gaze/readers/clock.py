@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gazemark.gaze.fixations import sampling_interval
 from gazemark.platform.errors import InputError
@@ -46,16 +47,12 @@ def to_seconds(path: Path, column: str, stamps: Floats) -> Floats:
 
 
 def fill_missing(time: Floats) -> Floats:
-    """Missing stamps, and single ones far from both neighbours, are taken from those around them."""
-    if np.all(time[1:] >= time[:-1]) and not np.isnan(time[0]):
-        return time
+    """Missing stamps, and stray ones such as a 0 in the middle, are taken from those around them."""
     known = np.flatnonzero(~np.isnan(time))
-    steps = np.diff(time[known])
-    is_stray = (np.abs(steps[:-1]) > JUMP) & (np.abs(steps[1:]) > JUMP) & (np.abs(steps[:-1] + steps[1:]) < JUMP)
-    if is_stray.sum() <= 1 + len(time) // 100:  # Any more, and the rows are simply not in order.
-        known = np.delete(known, np.flatnonzero(is_stray) + 1)
-    if len(known) > 2 and time[known[-1]] == 0 and time[known[-2]] > JUMP:
-        known = known[:-1]
+    if np.any(time[1:] < time[:-1]):
+        known = known[~_strays(time[known])]
+    if len(known) == len(time):
+        return time
     rows, interval = np.arange(len(time)), sampling_interval(np.sort(time[known]))
     return np.interp(rows, known, time[known]) + (rows - np.clip(rows, known[0], known[-1])) * interval
 
@@ -72,3 +69,14 @@ def join_restarts(time: Floats) -> tuple[Floats, int]:
     shifts = np.zeros(len(time))
     shifts[firsts] = time[firsts - 1] - time[firsts] + sampling_interval(time[: firsts[0]])
     return time + np.cumsum(shifts), len(firsts)
+
+
+def _strays(stamps: Floats) -> NDArray[np.bool_]:
+    """Runs of one value that lie far from two neighbours which agree, or that end the file far in its past."""
+    is_new = np.diff(stamps, prepend=np.nan) != 0
+    steps = np.diff(stamps[is_new])
+    is_far = (np.abs(steps[:-1]) > JUMP) & (np.abs(steps[1:]) > JUMP) & (np.abs(steps[:-1] + steps[1:]) < JUMP)
+    is_stray = np.concatenate([[False], is_far, [steps[-1] < -JUMP and stamps[-1] <= stamps[0]]])
+    if is_stray.sum() > 1 + len(stamps) // 100:  # So many mean that the rows are simply not in order.
+        is_stray[:] = False
+    return is_stray[np.cumsum(is_new) - 1]
