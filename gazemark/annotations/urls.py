@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from gazemark.annotations.api.annotations import AnnotationsViewSet, LabelsViewSet
+from gazemark.annotations.api.labelling import LabellingViewSet
+
+router = SimpleRouter()
+router.register("annotations", AnnotationsViewSet)
+router.register("labels", LabelsViewSet, basename="label")
+
+urlpatterns = [
+    *router.urls,
+    path("labelling/", LabellingViewSet.as_view({"get": "retrieve", "patch": "partial_update"})),
+    path("readings/<uuid:reading_id>/process/", LabellingViewSet.as_view({"post": "process"})),
+]

@@ -50,7 +50,9 @@ def from_conda_forge() -> None:
     packages = [need.conda for need in unmet() if need.conda]
     if packages and (conda := find_program("micromamba", "mamba", "conda")):
         verb = "install" if CONDA_BIN.exists() else "create"
-        subprocess.run([conda, verb, "-y", "-p", CONDA_BIN.parent, "-c", "conda-forge", "--override-channels", *packages])
+        subprocess.run(
+            [conda, verb, "-y", "-p", CONDA_BIN.parent, "-c", "conda-forge", "--override-channels", *packages]
+        )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The API for reviewers, readers and clients that pull labels."""
