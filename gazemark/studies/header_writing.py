@@ -52,7 +52,7 @@ class HeaderWriter:
             moment = parse_moment(date, "00") if date else None
             return Particulars(
                 clean_description(description, identity),
-                clean_description(text(dataset, "StudyDescription"), identity),
+                clean_description(text(dataset, "StudyDescription") or text(dataset, "BodyPartExamined"), identity),
                 None if moment is None else int((moment + self._shift) // DAY),
                 text(dataset, "AccessionNumber"),
             )

@@ -15,7 +15,7 @@ from gazemark.platform.models import Project
 from gazemark.platform.progress import Progress, no_progress, portion
 from gazemark.studies import pixels, versions
 from gazemark.studies.models import SLICE_KEY_BYTES, Alias, Patient, ProjectKey, Series, Study, pseudonyms_of
-from gazemark.studies.names import WHOLE_SERIES, Name, full_name, names_of
+from gazemark.studies.names import WHOLE_SERIES, Name, names_of
 from gazemark.studies.privacy.descriptions import clean_description, sequence_in_name
 from gazemark.studies.queries import where_in
 from gazemark.studies.sources import FileStack
@@ -134,7 +134,7 @@ class Staging:
 
     def _exported(self, stack: FileStack) -> Series | None:
         """An export is named after its series, and de-identifying it again would make a stranger of it."""
-        name = full_name(stack.slices[0].source.location)
+        name = Name.of_file(stack.slices[0].source.location)
         ids = [part for part in (name.stem, *name.folders[:1]) if SERIES_ID.fullmatch(part)]
         for series in Series.objects.filter(project=self.project, id__in=ids) if ids else ():
             frames = range(series.slices) if series.geometry.shape == stack.geometry.shape else None

@@ -8,7 +8,7 @@ from gazemark.platform.errors import InputError
 from gazemark.platform.models import Project
 from gazemark.studies.importing import SERIES_ID
 from gazemark.studies.models import Alias, Patient, Series, SeriesQuerySet, Study, pseudonyms_of
-from gazemark.studies.names import WHOLE_SERIES, Name
+from gazemark.studies.names import WHOLE_SERIES, Name, NameIndex
 from gazemark.studies.queries import where_in
 
 
@@ -21,21 +21,10 @@ def find_images(project: Project, values: Sequence[str]) -> list[list[Match]]:
     """For each value, the series that it names: by id, study pseudonym, or original path, UID or accession number."""
     pseudonyms = pseudonyms_of(project)
     names = [Name.parse(value).keyed(pseudonyms) for value in values]
-    aliases = defaultdict(list)
     # Stems are keyed by the project, so no other project's can match.
-    for alias in where_in(Alias.objects.all(), "stem", (name.stem for name in names)):
-        known = Name(alias.stem, alias.extension, (*filter(None, alias.folders.split("/")),))
-        aliases[alias.stem].append((known, alias))
-        if known.folders:
-            aliases[f"{alias.stem}/{known.folders[0]}"].append((known, alias))
-        else:
-            aliases[f"{alias.stem}/"].append((known, alias))
-    hits = []
-    for name in names:
-        near = (
-            aliases[f"{name.stem}/{name.folders[0]}"] + aliases[f"{name.stem}/"] if name.folders else aliases[name.stem]
-        )
-        hits.append([alias for known, alias in near if name.agrees(known)])
+    aliases = where_in(Alias.objects.all(), "stem", (name.stem for name in names))
+    index = NameIndex((Name(a.stem, a.extension, (*filter(None, a.folders.split("/")),)), a) for a in aliases)
+    hits = [index.find(name) if value.strip() else [] for name, value in zip(names, values, strict=True)]
 
     ours = _series_of(project)
     ids = [value for written in values if SERIES_ID.fullmatch(value := written.strip().lower())]

@@ -51,6 +51,30 @@ class StudyQuerySet(models.QuerySet["Study"]):
         """With at least one series that anyone in the project may see."""
         return self.filter(models.Exists(Series.objects.readable().filter(study=models.OuterRef("pk"))))
 
+    def with_series(self) -> Self:
+        """With `patient`, the current `series`, and `day`: the days since the patient's first study."""
+        earlier = self.model._default_manager.filter(patient=models.OuterRef("patient"), shifted_day__isnull=False)
+        first_day = models.Subquery(earlier.order_by("shifted_day").values("shifted_day")[:1])
+        series = models.Prefetch("series", Series.objects.current().defer("slice_keys", "rescales"))
+        return self.select_related("patient").prefetch_related(series).annotate(day=models.F("shifted_day") - first_day)
+
+    def matching(self, words: str) -> Self:
+        """Each word must be in a pseudonym or a description, or be a modality."""
+        studies = self
+        for word in words.split()[:10]:
+            in_series = models.Q(description__icontains=word) | models.Q(modality=word.upper())
+            found = models.Exists(Series.objects.filter(in_series, study=models.OuterRef("pk")))
+            # A short word such as T2 occurs in many pseudonyms by chance.
+            how = "icontains" if len(word) > 3 else "istartswith"
+            in_names = models.Q((f"name__{how}", word)) | models.Q((f"patient__pseudonym__{how}", word))
+            studies = studies.filter(in_names | models.Q(description__icontains=word) | found)
+        return studies
+
+    def totals(self) -> dict[str, int]:
+        unknown = models.Count("id", filter=models.Q(patient=None))
+        patients = models.Count("patient", distinct=True)
+        return self.aggregate(studies=models.Count("id"), patients=patients, studies_without_patient=unknown)
+
     def patient_warning(self) -> str:
         """What must be said before these studies are split into training and test sets; empty if nothing."""
         unknown = self.filter(patient=None).count()

@@ -1,3 +1,13 @@
-from django.urls import URLPattern
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from gazemark.studies.api import identified, studies, uploads
+
+router = SimpleRouter()
+router.register("studies", studies.StudiesViewSet)
+router.register("series", studies.SeriesViewSet)
+router.register("references", studies.ReferencesViewSet)
+router.register("uploads", uploads.UploadsViewSet)
+router.register("archives", identified.ArchivesViewSet, "archive")
+router.register("lookup", identified.LookupViewSet, "lookup")
+
+urlpatterns = router.urls

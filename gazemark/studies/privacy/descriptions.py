@@ -8,7 +8,7 @@ from importlib.resources import files
 
 LONGEST = 64
 LETTERS = re.compile(r"[^\W\d_]+")
-TOKEN = re.compile(r"[^\W\d_]+|\d+")
+TOKEN = re.compile(r"[a-z](?=[A-Z]{3})|[^\W\d_]+|\d+")
 MONTH = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ber|ust)|ch|il|[eyt])?(?![a-z])"
 NEVER_KEPT = re.compile(
     "|".join(

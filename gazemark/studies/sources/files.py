@@ -111,7 +111,7 @@ def escapes(name: str) -> bool:
     return bool(path.anchor) or ".." in path.parts or "\0" in name
 
 
-def zip_members(archive: SourceFile) -> list[SourceFile]:
+def zip_members(archive: SourceFile, nested: bool = True) -> list[SourceFile]:
     """The files of a zip and of the zips in it. One that breaks a limit is refused whole, before it is unpacked."""
     members: list[SourceFile] = []
     unpacked = 0
@@ -128,7 +128,7 @@ def zip_members(archive: SourceFile) -> list[SourceFile]:
             name, location = f"{container.name}/{inner}", f"{container.location}/{inner}"
             opener = partial(_open_member, container, entry)
             member = SourceFile(name, location, entry.file_size, opener, archive.shelf, archive, len(members))
-            if inner.lower().endswith(".zip") and not is_clutter(inner):
+            if nested and inner.lower().endswith(".zip") and not is_clutter(inner):
                 add(member, depth + 1)
             else:
                 members.append(member)

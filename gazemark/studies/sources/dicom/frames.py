@@ -97,7 +97,8 @@ class Frame:
     def identity(self) -> str:
         # Careless anonymisers give every file the same UID.
         place = ",".join(f"{value:.2f}" for value in self.position)
-        return f"{self.sop_uid}/{self.index}/{self.instance_number}/{self.shape}/{place}"
+        frames = self.pixels.layout.number_of_frames
+        return f"{self.sop_uid}/{self.index} of {frames}/{self.instance_number}/{self.shape}/{place}"
 
     def read(self) -> NDArray[Any]:
         if self.corner is None:

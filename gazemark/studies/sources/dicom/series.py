@@ -10,6 +10,7 @@ from gazemark.studies.coordinates import Geometry
 from gazemark.studies.placing import stack_geometry
 from gazemark.studies.sources.dicom.frames import Frame
 from gazemark.studies.sources.dicom.phases import split_phases
+from gazemark.studies.sources.files import SourceFile
 from gazemark.studies.sources.filestack import FileStack
 
 SAME_COSINE = 5e-4
@@ -34,9 +35,9 @@ def form_stacks(frames: Iterable[Frame]) -> list[FileStack]:
     return stacks
 
 
-def without_slices(stack: FileStack, lost: set[int]) -> FileStack:
-    """The stack less some slices, whose files proved unreadable. The others keep their true positions."""
-    frames = [frame for index, frame in enumerate(stack.slices) if index not in lost and isinstance(frame, Frame)]
+def without_files(stack: FileStack, lost: set[SourceFile]) -> FileStack:
+    """The stack less the slices of files that proved unreadable. The others keep their true positions."""
+    frames = [frame for frame in stack.slices if isinstance(frame, Frame) and frame.source not in lost]
     return replace(stack, slices=frames, geometry=_geometry(frames))
 
 

@@ -1,0 +1,1 @@
+"""The HTTP resources for studies, uploads, archives and references."""

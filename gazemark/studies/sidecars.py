@@ -1,0 +1,228 @@
+"""What comes with images in an import, or after them: manifests, masks and boxes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from django.db import transaction
+
+from gazemark.platform.models import Project
+from gazemark.platform.progress import Progress
+from gazemark.studies.coordinates import Geometry
+from gazemark.studies.importing import Hints, give_patients
+from gazemark.studies.lookup import Match, find_images
+from gazemark.studies.manifest import Row, read_manifest
+from gazemark.studies.models import Outcome, Reference, Series, Study, pseudonyms_of
+from gazemark.studies.names import WHOLE_SERIES, Name, NameIndex, names_of
+from gazemark.studies.references import masks
+from gazemark.studies.references.pairing import Pairing, in_mask_folder, mask_name
+from gazemark.studies.references.storing import box_part, reference_rows, save_references
+from gazemark.studies.report import Report
+from gazemark.studies.sources import FileStack, Scan
+from gazemark.studies.sources.files import FileError, NotAnImageError, SourceFile, UnreadableError
+
+MODALITIES = frozenset({"CT", "MR", "PT", "NM", "CR", "DX", "MG", "US", "XA", "OT"})
+LINES_LISTED = 5
+
+
+@dataclass
+class Entry:
+    """A manifest's row, with the stacks of this import that it names."""
+
+    manifest: SourceFile
+    row: Row
+    images: list[tuple[FileStack, int]]
+    masks: list[FileStack]
+
+
+@dataclass
+class Sidecars:
+    """Says which stacks are images and what is known of them; once those are stored, `apply` attaches the rest."""
+
+    project: Project
+    found: Scan
+    report: Report
+    images: list[FileStack] = field(init=False)
+    hints: dict[FileStack, Hints] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._faults: dict[SourceFile, dict[str, list[int]]] = {}
+        self._references: list[Reference] = []
+        self._entries = self._read_manifests()
+        named_masks = {stack for entry in self._entries for stack in entry.masks}
+        named_images = {stack for entry in self._entries for stack, _ in entry.images}
+        rest = [stack for stack in self.found.stacks if stack not in named_masks and stack.modality != "SEG"]
+        self._pairs = self._pair([stack for stack in rest if stack not in named_images], rest)
+        self.images = [stack for stack in rest if stack not in self._pairs]
+        for entry in reversed(self._entries):
+            row, stacks = entry.row, [stack for stack, _ in entry.images]
+            if len({stack.study_key for stack in stacks}) == 1:
+                modality = {"MRI": "MR", "PET": "PT"}.get(row.modality.upper(), row.modality.upper())
+                hints = Hints(row.patient, row.study, modality if modality in MODALITIES else "", row.description)
+                self.hints |= {stack: hints for stack in stacks if row.patient or stack not in self.hints}
+
+    def apply(self, stored: dict[FileStack, Series], progress: Progress) -> None:
+        elsewhere = [entry.row.file for entry in self._entries if not entry.images]
+        earlier = dict(zip(elsewhere, find_images(self.project, elsewhere), strict=True))
+        pseudonyms, patients = pseudonyms_of(self.project), []
+        for done, entry in enumerate(self._entries):
+            progress(done / len(self._entries), "Reading manifests and masks")
+            here = [
+                Match(stored[stack], None if at == WHOLE_SERIES else at)
+                for stack, at in entry.images
+                if stack in stored
+            ]
+            try:
+                matches = _of_one_study(here if entry.images else earlier[entry.row.file])
+                if entry.row.patient:
+                    patients.append((entry, matches[0].series.study, pseudonyms.patient(entry.row.patient)))
+                self._attach_row(entry, matches)
+            except UnreadableError as fault:
+                self._faults[entry.manifest].setdefault(str(fault), []).append(entry.row.line)
+        self._name_patients(patients)
+        for done, (mask, targets) in enumerate(self._pairs.items()):
+            progress(done / len(self._pairs), "Reading masks")
+            series = [stored.get(target) if isinstance(target, FileStack) else target for target in targets]
+            self._attach(mask.sources[0], [row for row in series if row], partial(_mask_parts, mask, None))
+        self._attach_segmentations()
+        save_references(self._references)
+        self._report_manifests()
+
+    def _read_manifests(self) -> list[Entry]:
+        entries = []
+        stacks = self.found.stacks if self.found.tables else []
+        index = NameIndex((name, (stack, at)) for stack in stacks for name, at in names_of(stack))
+
+        def named(table: SourceFile, cell: str) -> list[tuple[FileStack, int]]:
+            beside = Name.of_file(table.location, f"../{cell}")
+            return (index.find(beside) or index.find(Name.parse(cell))) if cell else []
+
+        for table in self.found.tables:
+            try:
+                rows = read_manifest(table)
+            except NotAnImageError as reason:
+                self.report.record(table, Outcome.SKIPPED, str(reason))
+            except FileError as error:
+                self.report.record(table, Outcome.FAILED, error.cause)
+            else:
+                self._faults[table] = {}
+                entries += [Entry(table, r, named(table, r.file), [s for s, _ in named(table, r.mask)]) for r in rows]
+        return entries
+
+    def _pair(self, unnamed: list[FileStack], stacks: list[FileStack]) -> dict[FileStack, Sequence[FileStack | Series]]:
+        """The masks that only their names give away, each with its images."""
+        names = {stack: name for stack in unnamed if (name := mask_name(stack))}
+        pairing = Pairing(stack for stack in stacks if names and stack not in names)
+        pairs: dict[FileStack, Sequence[FileStack | Series]] = {
+            stack: images for stack, name in names.items() if (images := pairing.images_of(stack, name))
+        }
+        alone = [stack for stack in names if stack not in pairs]
+        for stack, matches in zip(alone, find_images(self.project, [names[s].stem for s in alone]), strict=True):
+            series = [m.series for m in matches if sorted(m.series.geometry.shape) == sorted(stack.geometry.shape)]
+            if len({row.key for row in series}) == 1 or in_mask_folder(stack):
+                pairs[stack] = series[:1] if len({row.key for row in series}) == 1 else []
+            else:
+                note = "named like a mask, but no image goes with it; a manifest can attach it to one"
+                self.report.record(stack.sources[0], Outcome.SKIPPED, note)
+        return pairs
+
+    def _attach_row(self, entry: Entry, matches: list[Match]) -> None:
+        row = entry.row
+        if not (row.mask or row.corners):
+            return
+        series, index = _chosen(matches, row)
+        if entry.masks:
+            if len({mask.series_key for mask in entry.masks}) > 1:
+                raise UnreadableError("its mask's name fits several files")
+            at = index if row.slice_min is None else row.slice_min
+            for mask in (mask for mask in entry.masks if mask.modality != "SEG"):
+                self._attach(mask.sources[0], [series], partial(_mask_parts, mask, at), row.label)
+        elif row.corners:
+            slices = (index, index) if row.slice_min is None else (row.slice_min, row.slice_max)
+            self._references += reference_rows(series, [box_part(row.corners, slices, series.geometry)], row.label)
+        else:
+            raise UnreadableError("its mask is not in this import")
+
+    def _attach_segmentations(self) -> None:
+        frames = defaultdict(list)
+        for frame in (frame for stack in self.found.stacks if stack.modality == "SEG" for frame in stack.slices):
+            frames[frame.source].append(frame)
+        for source in frames:
+            from gazemark.studies.references.segmentation import Segmentation
+
+            try:
+                segmentation = Segmentation(source, frames[source])
+            except FileError as error:
+                self.report.record(source, Outcome.FAILED, error.cause)
+                continue
+            found = (
+                m for m in find_images(self.project, segmentation.image_uids) if len({x.series.key for x in m}) == 1
+            )
+            self._attach(source, [match.series for match in next(found, [])[:1]], segmentation.parts_on)
+
+    def _attach(
+        self,
+        source: SourceFile,
+        targets: list[Series],
+        parts_on: Callable[[Geometry], list[masks.Part]],
+        label: str = "",
+    ) -> None:
+        try:
+            with source.reading("the mask is damaged"):
+                if not targets:
+                    raise UnreadableError("it is a mask, and its image is neither in this import nor in the project")
+                rows = [row for series in targets for row in reference_rows(series, parts_on(series.geometry), label)]
+        except FileError as error:
+            self.report.record(source, Outcome.FAILED, error.cause)
+        else:
+            self._references += rows
+            self.report.record(source, Outcome.REFERENCE, "" if rows else "it marks nothing in its image", targets[0])
+
+    def _name_patients(self, wanted: list[tuple[Entry, Study, str]]) -> None:
+        with transaction.atomic():
+            studies = Study.objects.select_related("patient").in_bulk({study.id for _, study, _ in wanted})
+            named = give_patients(self.project, [(studies[study.id], name) for _, study, name in wanted])
+            Study.objects.bulk_update(named, ["patient"], batch_size=200)
+        for entry, study, name in wanted:
+            if str(studies[study.id].patient) != name:
+                self._faults[entry.manifest].setdefault("its image has another patient", []).append(entry.row.line)
+
+    def _report_manifests(self) -> None:
+        rows = defaultdict[SourceFile, int](int)
+        for entry in self._entries:
+            rows[entry.manifest] += 1
+        for manifest, faults in self._faults.items():
+            bad = len({line for lines in faults.values() for line in lines})
+            self.report.manifest_faults += bad
+            said = [f"{rows[manifest] - bad:,} of {rows[manifest]:,} rows used", *map(_fault, faults.items())]
+            outcome = Outcome.FAILED if bad == rows[manifest] > 0 else Outcome.MANIFEST
+            self.report.record(manifest, outcome, "; ".join(said))
+
+
+def _mask_parts(mask: FileStack, slice_index: int | None, geometry: Geometry) -> list[masks.Part]:
+    found = masks.parts(masks.labels_on(mask, geometry, slice_index))
+    if not found and any(mask.frame(index).any() for index in range(len(mask.slices))):
+        raise UnreadableError("what it marks lies outside its image")
+    return found
+
+
+def _of_one_study(matches: list[Match]) -> list[Match]:
+    studies = {match.series.study_id for match in matches}
+    if len(studies) != 1:
+        raise UnreadableError("its file name fits several studies" if studies else "its image was not found")
+    return matches
+
+
+def _chosen(matches: list[Match], row: Row) -> Match:
+    """The one series that a row's mask or box is on: its first phase, unless the row names another."""
+    matches = [m for m in matches if row.series in (None, m.series.number) and row.phase in (None, m.series.phase)]
+    if len({match.series.key for match in matches}) != 1:
+        raise UnreadableError("its image has several series; add `series`" if matches else "its series was not found")
+    return min(matches, key=lambda match: match.series.phase)
+
+
+def _fault(item: tuple[str, list[int]]) -> str:
+    cause, lines = item
+    more = f" and {len(lines) - LINES_LISTED:,} more" if len(lines) > LINES_LISTED else ""
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:LINES_LISTED]))}{more}: {cause}"
