@@ -28,6 +28,10 @@ class SpeechOptions:
     language: str = "en"
     vocabulary: Vocabulary = DEFAULT
 
+    @property
+    def prompt(self) -> str:
+        return self.vocabulary.prompt(english=self.language == "en")
+
 
 @dataclass(frozen=True)
 class Transcription:
@@ -60,9 +64,7 @@ def transcribe_blocks(
     """Transcribes about `seconds` of audio that begin at `start`. Unless it has `ended`, an open utterance waits."""
     check_language(options.language, options.model)
     engine = load_engine(options.engine, options.model, portion(progress, 0, LOADING_SHARE))
-    # The prompt's frame is English, and would pull another language towards a translation.
-    prompt = options.vocabulary.prompt(framed=options.language == "en")
-    hear = partial(engine.hear, language=options.language, prompt=prompt)
+    hear = partial(engine.hear, language=options.language, prompt=options.prompt)
     finder = UtteranceFinder(start)
     windows = pack(finder.find(blocks, ended=ended))
     batches = iter(lambda: list(islice(windows, engine.batch_size)), [])
@@ -75,10 +77,15 @@ def transcribe_blocks(
     return Transcription(tuple(chain.from_iterable(heard)), engine.version, options.model, finder.settled)
 
 
-def check_language(language: str, model: str) -> None:
+def languages() -> list[str]:
+    """Those that every multilingual model knows. Cantonese came only with large-v3."""
     from faster_whisper.tokenizer import _LANGUAGE_CODES
 
-    if language not in _LANGUAGE_CODES:
+    return [code for code in _LANGUAGE_CODES if code != "yue"]
+
+
+def check_language(language: str, model: str) -> None:
+    if language not in languages():
         raise InputError(f"Whisper knows no language '{language}'. Give a code such as en, de or fr.")
     if model.endswith(".en") and language != "en":
         raise InputError(f"The model {model} knows only English. Choose {model.removesuffix('.en')}.")

@@ -1,11 +1,16 @@
 """The findings that a project labels, with presets for brain, chest and prostate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from gazemark.platform.errors import InputError
+from gazemark.speech.spelling import pieces
+
+MAX_FINDINGS = 1000
+MAX_EXAMPLE = 400
 # Every prompt token slows each decoding step, and Whisper heeds a long list less than a short one.
-PROMPT_CHARACTERS = 420
+PROMPT_CHARACTERS = 450
 
 
 @dataclass(frozen=True)
@@ -23,20 +28,43 @@ class Vocabulary:
     """The most frequent first: when the prompt is full, the last are left out of it."""
     ignored: tuple[str, ...] = ()
     """Phrases that hold a finding's name and mean something else, such as "mass effect"."""
-    hints: tuple[str, ...] = ()
-    """Other words that recognition should expect, such as anatomy."""
+    example: str = ""
+    """A few typical sentences. Whisper learns a rare word far better from a sentence than from a list."""
 
-    def prompt(self, *, framed: bool = True) -> str:
+    def prompt(self, *, english: bool = True) -> str:
         """Text that Whisper takes for what was said before, which makes it expect these words."""
-        names = [finding.name for finding in self.findings]
+        example = self.example[:MAX_EXAMPLE].strip()
+        if not english:  # The presets' sentences would pull another language towards a translation.
+            for preset in PRESETS.values():
+                example = example.replace(preset.example, "").strip()
         synonyms = chain.from_iterable(finding.synonyms for finding in self.findings)
         terms: list[str] = []
-        for term in dict.fromkeys([*_interleaved([names, self.hints]), *synonyms]):
-            if len(", ".join([*terms, term])) > PROMPT_CHARACTERS:
+        for term in [*(finding.name for finding in self.findings), *synonyms]:
+            if len(", ".join([*terms, term])) > PROMPT_CHARACTERS - len(example):
                 break
-            terms.append(term)
-        # Whisper heeds the end of its prompt most.
-        return f"{'Radiology report. Terms: ' if framed else ''}{', '.join(reversed(terms))}." if terms else ""
+            if term.casefold() not in example.casefold():
+                terms.append(term)
+        listed = f"{'The differential includes ' if english else ''}{', '.join(terms)}. " if terms else ""
+        # Whisper goes on in the style of the prompt's end, so the sentences come last.
+        return (listed + example).strip()
+
+
+def check_terms(findings: Sequence[Sequence[str]], ignored: Iterable[str] = ()) -> None:
+    """Refuses a vocabulary in which a term would be ambiguous. Each finding is its name followed by its synonyms."""
+    if not 0 < len(findings) <= MAX_FINDINGS:
+        raise InputError(f"A vocabulary needs from 1 to {MAX_FINDINGS:,} findings.")
+    owners: dict[tuple[str, ...], int] = {}
+    for index, terms in enumerate(findings):
+        if pieces(terms[0]) == ("normal",):
+            raise InputError("“normal” cannot be a finding: only a person marks a study normal.")
+        for term in terms:
+            if not pieces(term):
+                raise InputError(f"“{term}” holds no word that could be said.")
+            if (owner := owners.setdefault(pieces(term), index)) != index:
+                raise InputError(f"“{term}” is listed twice: under “{findings[owner][0]}” and under “{terms[0]}”.")
+    for phrase in ignored:
+        if pieces(phrase) in owners:
+            raise InputError(f"“{phrase}” is both a finding and an ignored phrase.")
 
 
 def merged(vocabularies: Iterable[Vocabulary]) -> Vocabulary:
@@ -48,7 +76,7 @@ def merged(vocabularies: Iterable[Vocabulary]) -> Vocabulary:
     return Vocabulary(
         tuple(findings.values()),
         _interleaved(part.ignored for part in parts),
-        _interleaved(part.hints for part in parts),
+        " ".join(dict.fromkeys(part.example for part in parts if part.example)),
     )
 
 
@@ -85,7 +113,7 @@ PRESETS = {
             _ABSCESS,
         ),
         _IGNORED,
-        ("sella", "enhancing", "parietal lobe", "midline shift", "edema", "occipital", "falx", "pons", "thalamus"),
+        "An enhancing tumor fills the sella. A rounded mass abuts the falx, with edema in the parietal lobe.",
     ),
     "chest": Vocabulary(
         (
@@ -106,12 +134,12 @@ PRESETS = {
             _CARCINOMA,
         ),
         (*_IGNORED, "pericardial effusion", "joint effusion"),
-        ("spiculated", "hilar", "lingula", "ground-glass", "mediastinum", "subpleural"),
+        "A spiculated nodule lies in the left lung. No pleural effusion or pneumothorax.",
     ),
     "prostate": Vocabulary(
         (_LESION, _NODULE, _TUMOR, _MASS, _CARCINOMA, _CYST, _ABSCESS),
         _IGNORED,
-        ("PI-RADS", "hypointense", "peripheral zone", "transition zone", "ADC", "seminal vesicle"),
+        "There is a hypointense lesion in the peripheral zone, PI-RADS 4.",
     ),
 }
 DEFAULT = merged(PRESETS.values())

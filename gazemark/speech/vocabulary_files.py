@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gazemark.platform.errors import InputError
-from gazemark.speech.vocabulary import DEFAULT, PRESETS, Finding, Vocabulary, merged
+from gazemark.speech.vocabulary import DEFAULT, PRESETS, Finding, Vocabulary, check_terms, merged
 
 
 def choose_vocabulary(names: Sequence[str]) -> Vocabulary:
@@ -26,6 +26,8 @@ def read_vocabulary(path: Path) -> Vocabulary:
         for name, others, code in zip(names, synonyms, codes, strict=True)
         if name
     )
-    if not findings:
-        raise InputError(f"{path}: the vocabulary names no finding.")
+    try:
+        check_terms([[finding.name, *finding.synonyms] for finding in findings])
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
     return Vocabulary(findings, DEFAULT.ignored)

@@ -38,3 +38,7 @@ class Mention:
 def shifted(words: Iterable[Word], seconds: float) -> tuple[Word, ...]:
     """The words on another clock, on which the audio starts at `seconds`."""
     return tuple(Word(word.text, word.start + seconds, word.end + seconds, word.probability) for word in words)
+
+
+def text_of(words: Iterable[Word]) -> str:
+    return " ".join(word.text for word in words)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from threading import Lock
 from typing import Protocol
 
 from gazemark.platform.errors import InputError
@@ -13,6 +15,7 @@ from gazemark.platform.audio import Samples
 from gazemark.speech.words import Word
 
 ENGINES = {"faster-whisper": "faster", "openai-whisper": "reference"}
+_loading = Lock()
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,20 @@ class Engine(Protocol):
     def hear(self, windows: Sequence[Samples], language: str, prompt: str) -> list[Hearing]: ...
 
 
+def installed_engines() -> list[str]:
+    return [name for name in ENGINES if name != "openai-whisper" or find_spec("whisper")]
+
+
 def load_engine(name: str, model: str, progress: Progress) -> Engine:
     if name not in ENGINES:
         raise InputError(f"There is no speech engine '{name}'. Choose {' or '.join(ENGINES)}.")
     module = f"{__name__}.{ENGINES[name]}"
-    return _warm(module, import_module(module).locate(model, progress))
+    weights = import_module(module).locate(model, progress)
+    with _loading:
+        return _warm(module, weights)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _warm(module: str, weights: Path) -> Engine:
-    """The last model stays loaded, so that a worker answers the next utterance at once."""
+    """The last models stay loaded, so that a worker answers the next utterance at once."""
     return import_module(module).WhisperEngine(weights)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from gazemark.platform.errors import InputError
@@ -52,8 +53,13 @@ class WhisperEngine:
 
     def __init__(self, weights: Path) -> None:
         self.model = load_model(weights).to("cuda" if torch.cuda.is_available() else "cpu")
+        self._turn = Lock()
 
     def hear(self, windows: Sequence[Samples], language: str, prompt: str) -> list[Hearing]:
+        with self._turn:  # Decoding hangs hooks on the model, so a worker's threads cannot share it.
+            return self._hear(windows, language, prompt)
+
+    def _hear(self, windows: Sequence[Samples], language: str, prompt: str) -> list[Hearing]:
         model = self.model
         tokenizer = get_tokenizer(
             model.is_multilingual, num_languages=model.num_languages, language=language, task="transcribe"
