@@ -12,10 +12,10 @@ import { RouterProvider } from "react-router/dom";
 import { queryClient } from "./api/queries";
 import { router } from "./shell/router";
 import { Shortcuts } from "./shell/shortcuts";
-import { theme } from "./shell/theme";
+import { theme, tints } from "./shell/theme";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
-  <MantineProvider theme={theme} forceColorScheme="dark">
+  <MantineProvider theme={theme} cssVariablesResolver={tints} forceColorScheme="dark">
     <QueryClientProvider client={queryClient}>
       <Notifications position="bottom-right" limit={4} />
       <Shortcuts />

@@ -1,4 +1,4 @@
-import { createTheme } from "@mantine/core";
+import { alpha, type CSSVariablesResolver, createTheme } from "@mantine/core";
 
 /** Colours of marks drawn on images, the same on every page. */
 export const MARK_COLORS = {
@@ -66,4 +66,17 @@ export const theme = createTheme({
     Table: { defaultProps: { verticalSpacing: "xs", horizontalSpacing: "md" } },
     Tooltip: { defaultProps: { openDelay: 350, color: "dark.4", fz: "xs" } },
   },
+});
+
+/** Mantine's light variants are solid and loud on a dark page. These are tints. */
+export const tints: CSSVariablesResolver = ({ colors }) => ({
+  variables: {},
+  light: {},
+  dark: Object.fromEntries(
+    Object.entries(colors).flatMap(([name, shades]) => [
+      [`--mantine-color-${name}-light`, alpha(shades[5], 0.13)],
+      [`--mantine-color-${name}-light-hover`, alpha(shades[5], 0.2)],
+      [`--mantine-color-${name}-light-color`, shades[3]],
+    ]),
+  ),
 });

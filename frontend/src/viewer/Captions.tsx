@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useState } from "react";
-import { heightAbove, orientationLetters, planeOf, sliceCount, voxelToPatient } from "./geometry";
+import { levelOf, orientationLetters, planeOf, sliceCount, voxelToPatient } from "./geometry";
 import { viewportPoint } from "./gestures";
 import { isOnImage, type Point, screenToImage } from "./placement";
 import { seriesDetails, seriesName } from "./series";
@@ -65,7 +65,7 @@ export function Captions({ shown, viewportRef }: { shown: Shown; viewportRef: Re
           </strong>
           {series.in_patient && (
             <div>
-              {planeOf(series).name} {(-heightAbove(series, slice, [0, 0, 0])).toFixed(1)} mm
+              {planeOf(series).name} {levelOf(series, slice).toFixed(1)} mm
             </div>
           )}
         </div>

@@ -34,7 +34,7 @@ export function SliceBar({ view, onChange, marked = [] }: Props) {
         onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && seek(event)}
       >
         {[...new Set(marked)].map((slice) => (
-          <div key={slice} className={classes.sliceMark} style={{ top: level(slice) }} />
+          <div key={slice} className={classes.sliceMark} style={{ top: level(slice), height: level(1.1) }} />
         ))}
         <div className={classes.sliceThumb} style={{ top: level(view.slice) }} />
       </div>

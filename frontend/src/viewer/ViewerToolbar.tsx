@@ -2,7 +2,7 @@ import { ActionIcon, Button, Divider, Group, Kbd, Menu, Text, Tooltip } from "@m
 import {
   type Icon,
   IconArrowsMove,
-  IconBrightness,
+  IconBrightnessUp,
   IconChevronDown,
   IconCircleHalf2,
   IconCrosshair,
@@ -11,11 +11,11 @@ import {
   IconLayoutColumns,
   IconLayoutGrid,
   IconLink,
-  IconRestore,
-  IconRotateRectangle,
+  IconRotateClockwise2,
   IconSquare,
   IconStack2,
   IconZoomIn,
+  IconZoomReset,
 } from "@tabler/icons-react";
 import { type Shortcut, useShortcuts } from "../shell/shortcuts";
 import { formatValue } from "./Captions";
@@ -43,17 +43,17 @@ function commandsOf(viewer: Viewer, series?: Series[]): Command[][] {
     return { keys, label, icon, pressed: viewer.layout === count, run: () => viewer.setLayout(count, series) };
   };
   const tools = [
-    tool("window", "w", "Drag to window", IconBrightness),
+    tool("window", "w", "Drag to window", IconBrightnessUp),
     tool("pan", "p", "Drag to pan", IconArrowsMove),
     tool("zoom", "z", "Drag to zoom", IconZoomIn),
     tool("scroll", "s", "Drag to scroll", IconStack2),
   ];
   const edits = [
-    edit((view) => flipped(view, "horizontal"), "h", "Flip left and right", IconFlipVertical),
-    edit((view) => flipped(view, "vertical"), "v", "Flip up and down", IconFlipHorizontal),
-    edit(turned, "t", "Turn clockwise", IconRotateRectangle),
+    edit((view) => flipped(view, "horizontal"), "h", "Flip left and right", IconFlipHorizontal),
+    edit((view) => flipped(view, "vertical"), "v", "Flip up and down", IconFlipVertical),
+    edit(turned, "t", "Turn clockwise", IconRotateClockwise2),
     edit((view) => ({ ...view, invert: !view.invert }), "i", "Invert", IconCircleHalf2),
-    edit(reset, "0", "Reset the view", IconRestore),
+    edit(reset, "0", "Reset the view", IconZoomReset),
   ];
   if (!series) return [tools, edits];
   const toggleLink = () => viewer.setLinked(!viewer.linked);
@@ -66,7 +66,7 @@ function commandsOf(viewer: Viewer, series?: Series[]): Command[][] {
   return [[...tools, tool("point", "x", "Find a point in every viewport", IconCrosshair)], edits, layouts];
 }
 
-function useViewerKeys(viewer: Viewer, commands: Command[]) {
+function useViewerKeys(viewer: Viewer, [tools, edits, layouts = []]: Command[][]) {
   const held = (keys: string | string[], label: string, change: ViewChange) => {
     return { keys, label, repeats: true, run: () => viewer.change(change) };
   };
@@ -82,7 +82,8 @@ function useViewerKeys(viewer: Viewer, commands: Command[]) {
     held(["+", "="], "Zoom in", (view) => magnified(view, 1.25)),
     held("-", "Zoom out", (view) => magnified(view, 0.8)),
   ]);
-  useShortcuts("Viewer", commands);
+  useShortcuts("Mouse tools", tools);
+  useShortcuts("View", [...edits, ...layouts]);
   useShortcuts(
     "Window",
     presets.map(({ name, ...window }, index) => ({
@@ -136,7 +137,7 @@ function PresetMenu({ viewer }: { viewer: Viewer }) {
 /** The viewer's buttons and their keys. Given the study's `series`, it also offers layouts and linking. */
 export function ViewerToolbar({ viewer, series }: { viewer: Viewer; series?: Series[] }) {
   const groups = commandsOf(viewer, series);
-  useViewerKeys(viewer, groups.flat());
+  useViewerKeys(viewer, groups);
   return (
     // A click leaves the focus where it was, so that Space and Enter stay with the page.
     <Group gap={2} role="toolbar" aria-label="Viewer" onMouseDown={(event) => event.preventDefault()}>

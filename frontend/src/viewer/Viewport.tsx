@@ -10,8 +10,8 @@ import classes from "./viewer.module.css";
 
 export interface ViewportProps extends GestureHandlers {
   view: View;
-  /** Called whenever the picture on the screen has changed or moved. */
-  onDrawn?: (drawn: Drawn) => void;
+  /** Called whenever the picture on the screen has changed or moved, and with null when it has gone. */
+  onDrawn?: (drawn: Drawn | null) => void;
   /** Marks over the image; see overlay.tsx. It gets what is on the canvas, so marks never run ahead of it. */
   overlay?: (shown: Shown) => ReactNode;
   /** Slices to flag on the scroll bar. */
@@ -38,7 +38,7 @@ export function Viewport({ view, onDrawn, overlay, markedSlices, captions = true
       onContextMenu={(event) => event.preventDefault()}
       {...gestures}
     >
-      <div ref={canvasRef} className={classes.canvas} />
+      <div ref={canvasRef} className={classes.canvas} data-blank={!shown || undefined} />
       {shown && overlay && <div className={classes.layer}>{overlay(shown)}</div>}
       {shown && captions && <Captions shown={shown} viewportRef={ref} />}
       {sliceCount(view.series) > 1 && <SliceBar view={view} onChange={handlers.onChange} marked={markedSlices} />}

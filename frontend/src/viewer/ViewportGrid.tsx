@@ -1,4 +1,4 @@
-import { type DragEvent, type ReactNode, useEffect, useEffectEvent } from "react";
+import type { DragEvent, ReactNode } from "react";
 import { MARK_COLORS } from "../shell/theme";
 import { nearestVoxel, shareSpace, voxelToPatient } from "./geometry";
 import { isLeftBehind } from "./linking";
@@ -15,15 +15,9 @@ interface Props extends Pick<ViewportProps, "overlay" | "captions" | "onImageCli
   viewer: Viewer;
   /** The series that can be dropped on a viewport from a SeriesRail. */
   series?: Series[];
-  /** With null when a viewport leaves the screen. */
+  /** With null when a viewport leaves the screen or goes blank. */
   onDrawn?: (viewport: number, drawn: Drawn | null) => void;
   markedSlices?: (series: Series) => number[];
-}
-
-function OnLeave({ run }: { run: () => void }) {
-  const leave = useEffectEvent(run);
-  useEffect(() => () => leave(), []);
-  return null;
 }
 
 function Crosshair({ viewer: { crosshair }, shown }: { viewer: Viewer; shown: Shown }): ReactNode {
@@ -77,7 +71,6 @@ export function ViewportGrid({ viewer, series = [], onDrawn, overlay, markedSlic
                     </>
                   )}
                 />
-                <OnLeave run={() => onDrawn?.(index, null)} />
                 {viewer.linked && viewer.view && isLeftBehind(view, viewer.view) && (
                   <div className={classes.notice}>This series ends before the linked position.</div>
                 )}

@@ -84,9 +84,19 @@ const PLANES = [
   { name: "Axial", right: [1, 0, 0], down: [0, 1, 0] },
 ] satisfies { name: string; right: Vector; down: Vector }[];
 
+function mainAxis(vector: Vector): number {
+  const lengths = vector.map(Math.abs);
+  return lengths.indexOf(Math.max(...lengths));
+}
+
 export function planeOf(series: Series) {
-  const lengths = normalOf(series).map(Math.abs);
-  return PLANES[lengths.indexOf(Math.max(...lengths))];
+  return PLANES[mainAxis(normalOf(series))];
+}
+
+/** Millimetres from the origin to a slice, growing to the left, back or head whichever way the series is stored. */
+export function levelOf(series: Series, slice: number): number {
+  const normal = normalOf(series);
+  return dot(sliceOrigin(series, slice), normal) * Math.sign(normal[mainAxis(normal)]);
 }
 
 function patientDirection(series: Series, onScreen: Point, orientation: Orientation): Vector {

@@ -9,8 +9,9 @@ import {
   RenderingEngine,
   setUseCPURendering,
   type Types,
-  utilities,
 } from "@cornerstonejs/core";
+import { coreLog } from "@cornerstonejs/core/utilities/logger";
+import VoxelManager from "@cornerstonejs/core/utilities/VoxelManager";
 import { type PixelGrid, type Placement, pixelScale, type Size, screenToImage, unoriented } from "./placement";
 import type { Pixels } from "./series";
 import { SoftwarePainter } from "./software";
@@ -63,7 +64,7 @@ function startEngine(onGpu: boolean): RenderingEngine {
   return new RenderingEngine();
 }
 
-utilities.logger.coreLog.setLevel("warn");
+coreLog.setLevel("warn");
 let engine = startEngine(hasGpu());
 const renderers = new Set<Renderer>();
 
@@ -105,7 +106,7 @@ function imageFor(scene: Scene, imageId: string, render: Types.IImage["render"])
     ...{ imageId, columns, rows, color, render, ...layout },
     ...{ columnPixelSpacing: 1, rowPixelSpacing: rowAspect(scene), slope: 1, intercept: 0 },
     ...{ windowCenter: window.center, windowWidth: window.width, sizeInBytes: scalarData.byteLength },
-    voxelManager: utilities.VoxelManager.createImageVoxelManager({ ...layout, scalarData }),
+    voxelManager: VoxelManager.createImageVoxelManager({ ...layout, scalarData }),
   } as Types.IImage;
 }
 

@@ -60,5 +60,5 @@ export function seriesName({ description, number }: SeriesSummary): string {
 /** What tells a series from its neighbours: "MR · #10 · b 800". */
 export function seriesDetails({ modality, number, phase, b_value }: SeriesSummary): string {
   const variant = b_value !== null ? `b ${b_value}` : phase > 0 && `phase ${phase + 1}`;
-  return [modality, number !== null && `#${number}`, variant].filter(Boolean).join(" · ");
+  return [modality !== "OT" && modality, number !== null && `#${number}`, variant].filter(Boolean).join(" · ");
 }

@@ -62,7 +62,7 @@ function stamp({ view, placement, size }: Shown, element: HTMLElement): Drawn {
   };
 }
 
-export function useDrawing(view: View, onDrawn?: (drawn: Drawn) => void) {
+export function useDrawing(view: View, onDrawn?: (drawn: Drawn | null) => void) {
   const canvasRef = useRef<HTMLDivElement>(null);
   const [renderer, setRenderer] = useState<Renderer<Shown>>();
   const [failure, setFailure] = useState<Error>();
@@ -72,16 +72,16 @@ export function useDrawing(view: View, onDrawn?: (drawn: Drawn) => void) {
   const { pixels, error } = useFrame(view.series, view.slice, shown !== undefined);
   const report = useRef(onDrawn);
   report.current = onDrawn;
+  const last = useRef<{ scene: Shown; drawn: Drawn }>(undefined);
 
   useLayoutEffect(() => {
     const element = canvasRef.current as HTMLDivElement;
     let created: Renderer<Shown> | undefined;
-    let last: { scene: Shown; drawn: Drawn } | undefined;
     let mounted = true;
 
     function announce(scene: Shown) {
-      last = { scene, drawn: stamp(scene, element) };
-      report.current?.(last.drawn);
+      last.current = { scene, drawn: stamp(scene, element) };
+      report.current?.(last.current.drawn);
     }
 
     // Scrolling, a banner above or a move to another monitor shifts the image with no resize and no new drawing.
@@ -89,7 +89,8 @@ export function useDrawing(view: View, onDrawn?: (drawn: Drawn) => void) {
       const now = { width: element.clientWidth, height: element.clientHeight, pixelRatio: devicePixelRatio };
       setSize((before) => (JSON.stringify(before) === JSON.stringify(now) ? before : now));
       const { left, top } = cornerOf(element);
-      if (last && (left !== last.drawn.clip.left || top !== last.drawn.clip.top)) announce(last.scene);
+      const { scene, drawn } = last.current ?? {};
+      if (scene && (left !== drawn?.clip.left || top !== drawn.clip.top)) announce(scene);
     }
 
     function rendered(scene: Shown) {
@@ -111,6 +112,7 @@ export function useDrawing(view: View, onDrawn?: (drawn: Drawn) => void) {
       observer.disconnect();
       clearInterval(timer);
       created?.destroy();
+      report.current?.(null);
     };
   }, []);
 
@@ -125,13 +127,19 @@ export function useDrawing(view: View, onDrawn?: (drawn: Drawn) => void) {
     if (scene) renderer?.draw(scene);
   }, [renderer, scene]);
 
+  // While another series loads, the one before must not pass for it.
+  const blank = !pixels && shown?.view.series.id !== view.series.id;
+  useLayoutEffect(() => {
+    if (!blank || !last.current) return;
+    last.current = undefined;
+    report.current?.(null);
+  }, [blank]);
+
   // Whoever starts listening later, such as a recording that begins, learns what is already there.
   const listening = onDrawn !== undefined;
-  const latest = useRef(shown);
-  latest.current = shown;
   useEffect(() => {
-    if (listening && latest.current && canvasRef.current) report.current?.(stamp(latest.current, canvasRef.current));
+    if (listening && last.current) report.current?.({ ...last.current.drawn, time: performance.now() });
   }, [listening]);
 
-  return { canvasRef, shown, waiting: !pixels || !shown, error: failure ?? error };
+  return { canvasRef, shown: blank ? undefined : shown, waiting: !pixels || !shown, error: failure ?? error };
 }

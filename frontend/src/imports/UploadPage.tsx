@@ -1,0 +1,118 @@
+import { Alert, Button, Card, Group, Progress, Stack, Text } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Link, useNavigate, useParams } from "react-router";
+import { formatBytes, formatCount, formatDateTime, formatDuration } from "../shell/format";
+import { JobProgress } from "../shell/JobProgress";
+import { useJob, useJobEnded, useJobs } from "../shell/jobs";
+import { PageHeader } from "../shell/PageHeader";
+import { useProject } from "../shell/session";
+import { Loaded } from "../shell/states";
+import { Notices } from "../studies/Notices";
+import { refreshStudies } from "../studies/queries";
+import { FileDrop } from "./FileDrop";
+import { readingOf } from "./outcomes";
+import { Report } from "./Report";
+import { cancelUpload, fetchUpload, storedBytes, type Upload, useTransfer } from "./transfers";
+
+function Sending({ upload }: { upload: Upload }) {
+  const { id, href } = useProject();
+  const navigate = useNavigate();
+  const transfer = useTransfer(upload.id);
+  const cancel = useMutation({
+    mutationFn: () => cancelUpload(id, upload.id),
+    onSuccess: () => navigate(href("import")),
+  });
+  const stopped = !transfer || transfer.state === "stopped";
+  const sent = transfer?.sentBytes ?? storedBytes(upload);
+  const rate = transfer?.state === "sending" && transfer.bytesPerSecond;
+  const title =
+    transfer?.state === "reconnecting" ? "The connection is lost. The upload goes on when it is back." : "Uploading";
+  return (
+    <Stack>
+      <Card>
+        <Group justify="space-between">
+          <Text size="sm" fw={550}>
+            {stopped ? "The upload was interrupted" : title}
+          </Text>
+          <Button size="compact-sm" variant="default" loading={cancel.isPending} onClick={() => cancel.mutate()}>
+            Cancel upload
+          </Button>
+        </Group>
+        <Progress
+          value={(100 * sent) / (upload.size || 1)}
+          my="xs"
+          color={stopped ? "gray" : "accent.5"}
+          transitionDuration={300}
+          aria-label="Upload"
+        />
+        <Text size="xs" c="dimmed">
+          {formatBytes(sent)} of {formatBytes(upload.size)}
+          {rate && ` · ${formatBytes(rate)}/s · about ${formatDuration((upload.size - sent) / rate)} left`}
+        </Text>
+      </Card>
+      {transfer?.error && <Alert color="red">{transfer.error}</Alert>}
+      {stopped && <FileDrop title="Drop the same files again">Only the part that is missing will be sent.</FileDrop>}
+    </Stack>
+  );
+}
+
+function ReadingStages({ reading }: { reading: string }) {
+  return useJobs({ subject: reading })
+    .toReversed()
+    .map((job) => <JobProgress key={job.id} job={job} />);
+}
+
+function Importing({ upload }: { upload: Upload }) {
+  const { href } = useProject();
+  const job = useJob(upload.job);
+  const reading = readingOf(job);
+  const { counts } = upload;
+  const added =
+    counts &&
+    `${formatCount(counts.new_studies, "new study", "new studies")}, ${formatCount(counts.new_series, "new series", "new series")}`;
+  return (
+    <>
+      <Card mb="md">
+        <Stack>
+          {job && <JobProgress job={job} detail={added} />}
+          {reading && <ReadingStages reading={reading} />}
+          {upload.state === "ended" && (
+            <Group gap="xs">
+              {(reading || counts) && (
+                <Button component={Link} to={href(reading ? `readings/${reading}` : "studies")}>
+                  {reading ? "Open the reading" : "Go to studies"}
+                </Button>
+              )}
+              <Button component={Link} to={href("import")} variant="default">
+                Import more
+              </Button>
+            </Group>
+          )}
+        </Stack>
+      </Card>
+      {counts && <Notices />}
+      {counts && <Report uploadId={upload.id} counts={counts} />}
+    </>
+  );
+}
+
+export default function UploadPage() {
+  const uploadId = useParams().uploadId as string;
+  const { id, href } = useProject();
+  const query = useQuery({ queryKey: [id, "uploads", uploadId], queryFn: () => fetchUpload(id, uploadId) });
+  useJobEnded((job) => job.subject === uploadId && Promise.all([query.refetch(), refreshStudies(id)]));
+  return (
+    <Loaded query={query}>
+      {(upload) => (
+        <>
+          <PageHeader
+            title={upload.size ? `Import of ${formatCount(upload.file_count, "file")}` : "Import from an archive"}
+            description={formatDateTime(upload.created_at)}
+            back={{ to: href("import"), label: "Import" }}
+          />
+          {upload.state === "open" ? <Sending upload={upload} /> : <Importing upload={upload} />}
+        </>
+      )}
+    </Loaded>
+  );
+}
