@@ -33,7 +33,7 @@ def corrections_of(reading: Reading, recording: Recording) -> list[Correction]:
     ]
 
 
-def propose_labels(reading: Reading, recording: Recording, labels: Sequence[Label], versions: dict[str, str]) -> None:
+def propose_labels(reading: Reading, recording: Recording, labels: Sequence[Label], versions: dict[str, Any]) -> None:
     """`versions` names the method and the models that made the labels."""
     _replace(reading, Annotation.Origin.DICTATION, [_dictated(reading, recording, label, versions) for label in labels])
 
@@ -51,7 +51,7 @@ def _in_recording(annotations: Any, recording: Recording) -> list[tuple[Annotati
     return [(row, stacks[row.series_id], row.point) for row in annotations.placed() if row.series_id in stacks]
 
 
-def _dictated(reading: Reading, recording: Recording, label: Label, versions: dict[str, str]) -> Annotation:
+def _dictated(reading: Reading, recording: Recording, label: Label, versions: dict[str, Any]) -> Annotation:
     first = label.mentions[0]
     annotation = Annotation(
         series=cast(Series, recording.stacks[label.stack]),

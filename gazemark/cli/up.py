@@ -38,10 +38,13 @@ def command(port: int | None, data_dir: Path | None, demo: bool, no_browser: boo
     from django.conf import settings
 
     from gazemark.cli.supervisor import Workers
+    from gazemark.intake import add_demo
     from gazemark.platform.credentials import sign_in_path
     from gazemark.platform.projects import owner
 
     with contextlib.suppress(KeyboardInterrupt), _alone(settings.DATA_DIR), _listen(port) as listener, Workers():
+        if demo:
+            add_demo()
         address = f"http://{HOST}:{listener.getsockname()[1]}"
         remember_address(address)
         link = address + sign_in_path(owner())

@@ -28,5 +28,5 @@ class LabellingViewSet(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, Proje
     def process(self, request: Request, reading_id: Any, **_: Any) -> Response:
         """Label a reading again, with the present settings and the reviewers' corrections. Decisions are kept."""
         reading = get_object_or_404(Reading, project=self.project, pk=reading_id)
-        job = jobs.enqueue("transcribe", self.project, reading.pk, user=self.access.user)
+        job = jobs.enqueue("transcribe", self.project, reading.pk, user=self.access.user, queue=jobs.Queue.SPEECH)
         return Response(JobSerializer(job).data, status=202)

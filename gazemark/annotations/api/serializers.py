@@ -18,6 +18,7 @@ class ProvenanceSerializer(serializers.Serializer[Any]):
     method_version = serializers.CharField(required=False)
     speech_engine = serializers.CharField(required=False)
     speech_model = serializers.CharField(required=False)
+    speech_transcript_revision = serializers.IntegerField(required=False, help_text="Corrections of the words so far.")
     gaze_source = serializers.CharField(required=False)
     gaze_interval = serializers.ListField(child=serializers.FloatField(), required=False, help_text="Start and end.")
     mention_times = serializers.ListField(child=serializers.FloatField(), required=False)
