@@ -11,7 +11,7 @@ export default defineConfig({
     // An inlined font or worklet would need `data:` in the content security policy.
     assetsInlineLimit: 0,
     // Cornerstone and vtk.js are one large chunk, which only pages with images load.
-    chunkSizeWarningLimit: 3000,
+    chunkSizeWarningLimit: 3500,
     reportCompressedSize: false,
   },
 });

@@ -6,11 +6,15 @@ import { allPages } from "../api/queries";
 export type Project = Schemas["Project"];
 export type Role = NonNullable<Project["role"]>;
 
-export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => data(api.GET("/api/v1/me/")) });
+// Many components ask for these as they mount.
+const staleTime = 10_000;
+
+export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => data(api.GET("/api/v1/me/")), staleTime });
 
 export const projectsQuery = queryOptions({
   queryKey: ["projects"],
   queryFn: () => allPages(api.GET("/api/v1/projects/")),
+  staleTime,
 });
 
 export const CONTRIBUTORS: Role[] = ["admin", "reviewer", "reader"];
