@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import cast
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -14,7 +15,7 @@ from gazemark.gaze.models import Reading
 from gazemark.gaze.quality import quality_report
 from gazemark.gaze.recording import Recording
 from gazemark.gaze.streams.audio import open_audio
-from gazemark.gaze.streams.loading import load_recording
+from gazemark.gaze.streams.loading import calibration_errors, load_recording
 from gazemark.gaze.streams.packing import Package
 from gazemark.platform.audio import duration
 from gazemark.platform.errors import InputError
@@ -25,7 +26,7 @@ from gazemark.studies.lookup import named_series
 from gazemark.studies.models import Series
 from gazemark.studies.sources import FileStack
 
-__all__ = ["import_recording", "load_recording", "open_audio", "store_quality"]
+__all__ = ["import_recording", "load_recording", "name_reader", "open_audio", "store_quality"]
 
 LONGEST_HOURS = 24
 LATEST_TIME = 2.0**33
@@ -65,11 +66,22 @@ def import_recording(
             return _store(project, user, source, series, package), True
 
 
+def name_reader(reading: Reading, reader: UUID | None) -> None:
+    if reading.kind == Reading.Kind.LIVE:
+        raise InputError("A live reading keeps the reader who made it.")
+    if reader and not reading.project.memberships.filter(user=reader).exists():
+        raise InputError("The reader must be a member of the project.")
+    reading.reader_id = reader
+    reading.save(update_fields=["reader"])
+
+
 def store_quality(reading: Reading, recording: Recording) -> None:
-    reading.quality = [
-        asdict(quality_report(track, [view for view in recording.views if view.track == index]))
-        for index, track in enumerate(recording.tracks)
-    ]
+    """Where a screen had no drift check, its error is that of its calibration."""
+    calibrated = calibration_errors(reading)
+    reading.quality = []
+    for index, track in enumerate(recording.tracks):
+        report = asdict(quality_report(track, [view for view in recording.views if view.track == index]))
+        reading.quality.append(report | calibrated.get(index, {}) if report["error_mm"] is None else report)
     reading.save(update_fields=["quality"])
 
 

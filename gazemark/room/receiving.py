@@ -91,7 +91,12 @@ class PageReceiver:
             reading.gaze_source = pairing.tracker if pairing else calibration.source
         reading.simulated |= bool(pairing and pairing.simulated)
         reading.save(update_fields=["gaze_source", "simulated"])
-        return {"calibration": str(calibration.pk), "screen": calibration.screen, "matrix": calibration.matrix}
+        return {
+            "calibration": str(calibration.pk),
+            "screen": calibration.screen,
+            "matrix": calibration.matrix,
+            "error": {name: calibration.accuracy[name] for name in ("error_degrees", "error_mm")},
+        }
 
     def _note_series(self, reading: Reading, states: list[State]) -> dict[UUID, int]:
         shown = {(viewport.series, viewport.slice) for state in states for viewport in state.viewports}

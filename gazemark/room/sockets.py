@@ -2,15 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Coroutine
 from typing import Any
 
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.db import DatabaseError
 
 from gazemark.gaze.recording import Samples
 from gazemark.platform.access import READERS
 from gazemark.platform.errors import InputError
-from gazemark.platform.sockets import RECHECK_SECONDS, SIGNED_OUT, ProjectSocket, in_database
+from gazemark.platform.sockets import RECHECK_SECONDS, SERVER_FAILED, SIGNED_OUT, ProjectSocket, in_database
 from gazemark.room import relay, wire
 from gazemark.room.models import Pairing
 from gazemark.room.pairing import greet, paired_with
@@ -20,7 +21,7 @@ MALFORMED = 4400
 FRAMES_A_SECOND = 200
 BYTES_A_SECOND = 4 * 2**20
 BURST_SECONDS = 2
-HELLO_SECONDS = 10
+NOT_PAIRED = "This bridge is not paired. The reading room shows a new code."
 
 
 class ChunkSocket(AsyncJsonWebsocketConsumer):
@@ -28,6 +29,8 @@ class ChunkSocket(AsyncJsonWebsocketConsumer):
 
     # No layer of that name exists. Recording goes on while Redis is away; only the relay needs it.
     channel_layer_alias = "none"
+    identity: dict[str, str] = {}
+    """Added to each pong, so that a page sends no outbox that belongs to someone who was signed in before."""
     _paid_until = 0.0
 
     async def take(self, chunk: wire.Received) -> dict[str, Any] | None:
@@ -46,7 +49,8 @@ class ChunkSocket(AsyncJsonWebsocketConsumer):
             elif isinstance(message := wire.parse_text(text_data or ""), wire.Hello):
                 await self.hello(message)
             else:
-                await self.send_json({"type": "pong", "sent": message.sent, "time": (arrived + time.time()) / 2})
+                times = {"sent": message.sent, "time": (arrived + time.time()) / 2}
+                await self.send_json({"type": "pong", **times, **self.identity})
         except InputError as error:
             await self.fail(str(error), MALFORMED)
 
@@ -76,7 +80,7 @@ class PageSocket(ChunkSocket, ProjectSocket):
     roles = READERS
 
     async def opened(self) -> None:
-        self._receiver = PageReceiver(self.access)
+        self._receiver, self.identity = PageReceiver(self.access), {"reader": str(self.access.user.pk)}
         self.in_background(relay.follow(self.access, self.send_json))
 
     async def take(self, chunk: wire.Received) -> dict[str, Any]:
@@ -85,6 +89,7 @@ class PageSocket(ChunkSocket, ProjectSocket):
 
 class BridgeSocket(ChunkSocket):
     _pairing: Pairing | None = None
+    _token = ""
     _closed = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -97,46 +102,56 @@ class BridgeSocket(ChunkSocket):
 
     async def connect(self) -> None:
         await self.accept()
-        self._spawn(self._expect_hello)
+        self._spawn(self._watch_pairing())
 
     async def websocket_receive(self, message: Any) -> None:
         if not self._closed:
             await super().websocket_receive(message)
 
     async def fail(self, reason: str, code: int) -> None:
-        self._closed = True
-        await super().fail(reason, code)
+        if not self._closed:
+            self._closed = True
+            await super().fail(reason, code)
 
     async def hello(self, hello: wire.Hello) -> None:
-        if self._pairing:
+        if self._token:
             raise InputError("A bridge says hello once.")
+        self._token = hello.token
         try:
-            pairing = await in_database(greet, hello, (self.scope.get("client") or [""])[0])
+            self._pairing = await in_database(greet, hello, (self.scope.get("client") or [""])[0])
         except InputError as error:
             await self.fail(str(error), SIGNED_OUT)
-            return
-        self._pairing, self._token, self._checked = pairing, hello.token, time.monotonic()
-        names = {"reader": str(pairing.reader), "project": pairing.project.name}
-        await self.send_json({"type": "welcome", **names, "screen": pairing.screen})
+        else:
+            names = {"reader": str(self._pairing.reader), "project": self._pairing.project.name}
+            await self.send_json({"type": "welcome", **names, "screen": self._pairing.screen})
 
     async def take(self, chunk: wire.Received) -> dict[str, Any] | None:
-        if self._pairing and time.monotonic() - self._checked > RECHECK_SECONDS:
-            self._pairing, self._checked = await in_database(paired_with, self._token), time.monotonic()
         pairing = self._pairing
         if pairing is None or chunk.start > pairing.ends_at:
-            await self.fail("This bridge is not paired. The reading room shows a new code.", SIGNED_OUT)
+            await self.fail(NOT_PAIRED, SIGNED_OUT)
             return None
         await in_database(store_from_bridge, pairing, chunk)
-        if isinstance(samples := chunk.content, Samples):
-            self._spawn(lambda: relay.publish(pairing, samples))
-        return {}
+        if isinstance(chunk.content, Samples):
+            self._spawn(relay.publish(pairing, chunk.content))
+        return None if self._closed else {}
 
-    def _spawn(self, work: Callable[[], Any]) -> None:
-        task = asyncio.create_task(work())
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def _expect_hello(self) -> None:
-        await asyncio.sleep(HELLO_SECONDS)
-        if self._pairing is None and not self._closed:
-            await self.fail("A bridge's first message is hello.", MALFORMED)
+    async def _watch_pairing(self) -> None:
+        while not self._closed:
+            await asyncio.sleep(RECHECK_SECONDS)
+            if not self._token:
+                await self.fail("A bridge's first message is hello.", MALFORMED)
+            elif self._pairing:
+                await self._check_pairing()
+
+    async def _check_pairing(self) -> None:
+        try:
+            self._pairing = await in_database(paired_with, self._token)
+        except DatabaseError:
+            await self.fail("The server has lost its database.", SERVER_FAILED)
+        if self._pairing is None:
+            await self.fail(NOT_PAIRED, SIGNED_OUT)

@@ -13,9 +13,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from gazemark.gaze.api import serializers
+from gazemark.gaze.exporting import zipped_recording
 from gazemark.gaze.models import Reading
 from gazemark.gaze.replay import replay
-from gazemark.gaze.services import load_recording, open_audio
+from gazemark.gaze.services import load_recording, name_reader, open_audio
 from gazemark.gaze.streams.clips import Clip
 from gazemark.platform.access import ADMINS, CONTRIBUTORS
 from gazemark.platform.api.base import ProjectViewSet
@@ -40,15 +41,24 @@ class ReadingsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectV
 
     queryset = Reading.objects.select_related("reader")
     filterset_class = ReadingFilter
-    roles = dict.fromkeys(["list", "retrieve", "replay", "audio"], CONTRIBUTORS) | {"download": ADMINS}
+    roles = dict.fromkeys(["list", "retrieve", "replay", "audio"], CONTRIBUTORS) | dict.fromkeys(
+        ["download", "partial_update"], ADMINS
+    )
 
     def visible(self, rows: Any) -> Any:
-        if self.action == "retrieve":
+        if self.action in ("retrieve", "partial_update"):
             rows = rows.prefetch_related(Prefetch("series", Series.objects.select_related("study")))
         return rows.visible_to(self.access)
 
     def get_serializer_class(self) -> Any:
         return serializers.ReadingSerializer if self.action == "list" else serializers.ReadingDetailSerializer
+
+    @extend_schema(request=serializers.ReaderChangeSerializer)
+    def partial_update(self, request: Request, **_: Any) -> Response:
+        """Say which member made an imported reading."""
+        reading = self.get_object()
+        name_reader(reading, self.validated(serializers.ReaderChangeSerializer)["reader"])
+        return Response(self.get_serializer(reading).data)
 
     @extend_schema(parameters=[serializers.ReplayStretchSerializer], responses=serializers.ReplaySerializer)
     @action(detail=True, filter_backends=[])
@@ -77,8 +87,6 @@ class ReadingsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectV
     @action(detail=True, filter_backends=[])
     def download(self, request: Request, **_: Any) -> HttpResponseBase:
         """The reading with its images and audio, as a zipped recording folder."""
-        from gazemark.gaze.exporting import zipped_recording
-
         reading = self.get_object()
         return attachment(zipped_recording(reading), f"reading-{reading.pk.hex[:8]}.zip", "application/zip")
 

@@ -61,6 +61,10 @@ class ReadingDetailSerializer(ReadingSerializer):
         fields = read_only_fields = [*ReadingSerializer.Meta.fields, "series"]
 
 
+class ReaderChangeSerializer(serializers.Serializer[Any]):
+    reader = serializers.UUIDField(allow_null=True, help_text="The id of a user.")
+
+
 class StretchSerializer(serializers.Serializer[Any]):
     start = serializers.FloatField(required=False, help_text="Seconds on the reading's clock.")
     end = serializers.FloatField(required=False)

@@ -1,6 +1,7 @@
 """Stored chunks become a Recording."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import astuple
 from typing import Any
 
@@ -37,6 +38,12 @@ def load_recording(reading: Reading, between: tuple[float, float] | None = None)
         if view.series in stacks
     ]
     return Recording([track for track, _ in tracks], views, [series[key] for key in order])
+
+
+def calibration_errors(reading: Reading) -> dict[int, dict[str, float]]:
+    """`error_degrees` and `error_mm` of the latest calibration of each track that has a tracker."""
+    tracks = _logs_by_track(reading.streams.order_by("screen", "pk")).items()
+    return {index: logs[-1].details["error"] for index, ((_, _, tracked), logs) in enumerate(tracks) if tracked}
 
 
 def view_row(view: Shown) -> list[Any]:
@@ -82,14 +89,18 @@ def _imported_tracks(contents: Contents) -> list[ShownTrack]:
     return tracks
 
 
-def _live_tracks(contents: Contents) -> list[ShownTrack]:
-    """A track for each monitor, and a further one if the reader changed its gaze source or its size."""
-    windows: dict[tuple[int, Screen, bool], list[Stream]] = defaultdict(list)
-    for stream in contents:
+def _logs_by_track(streams: Iterable[Stream]) -> dict[tuple[int, Screen, bool], list[Stream]]:
+    """A track for each monitor, and a further one if the reader changed its size or between pointer and tracker."""
+    logs = defaultdict(list)
+    for stream in streams:
         if stream.kind == Stream.Kind.STATES:
-            windows[stream.screen, Screen(**stream.details["screen"]), bool(stream.details["matrix"])].append(stream)
+            logs[stream.screen, Screen(**stream.details["screen"]), bool(stream.details["matrix"])].append(stream)
+    return logs
+
+
+def _live_tracks(contents: Contents) -> list[ShownTrack]:
     tracks = []
-    for (number, screen, tracked), logs in windows.items():
+    for (number, screen, tracked), logs in _logs_by_track(contents).items():
         kind = Stream.Kind.TRACKER if tracked else Stream.Kind.POINTER
         sources = [stream for stream in contents if (stream.screen, stream.kind) == (number, kind)]
         scenes = {log: _scenes(log, contents[log]) for log in logs}

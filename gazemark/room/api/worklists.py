@@ -1,7 +1,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Prefetch, Q
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, serializers
@@ -15,6 +15,7 @@ from gazemark.platform.access import ADMINS, READERS
 from gazemark.platform.api.base import ProjectViewSet
 from gazemark.room import takes, worklists
 from gazemark.room.models import WAITING, Assignment, Worklist
+from gazemark.studies.models import Series
 
 STATES = [WAITING, *Reading.Status.values]
 
@@ -81,6 +82,8 @@ class WorklistsViewSet(mixins.DestroyModelMixin, ProjectViewSet):
 class AssignmentSerializer(serializers.ModelSerializer[Assignment]):
     worklist_name = serializers.CharField(source="worklist", read_only=True)
     study_name = serializers.CharField(source="study", read_only=True)
+    study_description = serializers.CharField(source="study.description", read_only=True)
+    modalities = serializers.SerializerMethodField()
     reader_name = serializers.CharField(source="reader", read_only=True)
     state = serializers.ChoiceField(STATES, read_only=True)
 
@@ -92,6 +95,8 @@ class AssignmentSerializer(serializers.ModelSerializer[Assignment]):
             "worklist_name",
             "study",
             "study_name",
+            "study_description",
+            "modalities",
             "reader",
             "reader_name",
             "position",
@@ -99,15 +104,23 @@ class AssignmentSerializer(serializers.ModelSerializer[Assignment]):
             "reading",
         ]
 
+    def get_modalities(self, assignment: Assignment) -> list[str]:
+        return sorted({series.modality for series in assignment.study.series.all() if series.modality})
+
 
 class AssignmentFilter(filters.FilterSet):
     worklist = filters.UUIDFilter()
     reader = filters.UUIDFilter()
     mine = filters.BooleanFilter(method="only_mine")
+    open = filters.BooleanFilter(method="only_open", help_text="Whether the reader has yet to finish it.")
     state = filters.MultipleChoiceFilter(choices=[(state, state) for state in STATES], method="in_states")
 
     def only_mine(self, rows: Any, name: str, wanted: bool) -> Any:
         return rows.filter(reader=self.request.user) if wanted else rows
+
+    def only_open(self, rows: Any, name: str, wanted: bool) -> Any:
+        ended = Q(reading__status=Reading.Status.ENDED)
+        return rows.filter(~ended if wanted else ended)
 
     def in_states(self, rows: Any, name: str, states: list[str]) -> Any:
         return rows.filter(Q(reading__status__in=states) | (Q(reading=None) if WAITING in states else Q()))
@@ -116,7 +129,9 @@ class AssignmentFilter(filters.FilterSet):
 class AssignmentsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet):
     """The studies that readers have to read, in order. A reader sees only their own."""
 
-    queryset = Assignment.objects.select_related("worklist", "study", "reader", "reading")
+    queryset = Assignment.objects.select_related("worklist", "study", "reader", "reading").prefetch_related(
+        Prefetch("study__series", Series.objects.readable().only("study", "modality"))
+    )
     serializer_class = AssignmentSerializer
     filterset_class = AssignmentFilter
     ordering = ("turn", "id")
