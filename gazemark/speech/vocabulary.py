@@ -113,7 +113,7 @@ PRESETS = {
             _ABSCESS,
         ),
         _IGNORED,
-        "An enhancing tumor fills the sella. A rounded mass abuts the falx, with edema in the parietal lobe.",
+        "There is an enhancing tumor in the sella. A rounded mass abuts the falx, with surrounding edema.",
     ),
     "chest": Vocabulary(
         (
