@@ -6,7 +6,8 @@ python -m benchmarks.attention_readers [FOLDER]    With a folder, also writes th
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from functools import cache
+from itertools import cycle, product
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from gazemark.studies.coordinates import Placement, Rect
 from gazemark.studies.sources import open_images
 from gazemark.studies.stack import Stack
 
+SECONDS = 90
 SCREEN = Screen(1920, 1080, 527, 650)
 WHOLE = [Rect(448, 28, 1024, 1024)]
 QUARTERS = [Rect(left, top, 520, 520) for top in (10, 550) for left in (430, 970)]
@@ -68,22 +70,30 @@ def _looks(rects: Sequence[Rect], habit: Habit, seconds: float, rng: np.random.G
         time += fixation_seconds(rng)
 
 
+@cache
+def open_volume(volume: str) -> tuple[Path, list[Stack]]:
+    name, numbers = VOLUMES[volume]
+    path = DATA / "volumes" / name
+    return path, [stack for stack in open_images(path) if not numbers or (stack.number in numbers and not stack.phase)]
+
+
+def write_reading(folder: Path, volume: str, habit: Habit, seconds: float = SECONDS, seed: int = 0) -> None:
+    path, stacks = open_volume(volume)
+    images = [ImageSource(str(path), path, stack.number) for stack in stacks]
+    write_folder(folder, simulate(stacks, habit, seconds, seed), images, simulated=True)
+
+
 def main(folder: Path | None) -> None:
-    print("Simulated readers, 90 s each; the range over 5 seeds\nvolume    habit    drilling index  error at 0.9")
-    for volume, (name, numbers) in VOLUMES.items():
-        path = DATA / "volumes" / name
-        stacks = [stack for stack in open_images(path) if not numbers or (stack.number in numbers and not stack.phase)]
-        for style, habit in HABITS.items():
-            readings = [simulate(stacks, habit, 90, seed) for seed in range(5)]
-            paths = [trace_paths(reading)[0][1] for reading in readings]
-            indices = [drilling_index(gaze) or 0 for gaze in paths]
-            errors = [Analysis(build_graph(gaze)).comparison_error() or 0 for gaze in paths]
-            print(
-                f"{volume:9} {style:8} {min(indices):.2f} to {max(indices):.2f}    {min(errors):.4f} to {max(errors):.4f}"
-            )
-            if folder:
-                images = [ImageSource(str(path), path, stack.number) for stack in stacks]
-                write_folder(folder / f"simulated-{style}-{volume}", readings[0], images, simulated=True)
+    print(f"Simulated readers, {SECONDS} s each; the range over 5 seeds")
+    print("volume    habit    drilling index  error at 0.9")
+    for volume, (style, habit) in product(VOLUMES, HABITS.items()):
+        paths = [trace_paths(simulate(open_volume(volume)[1], habit, SECONDS, seed))[0][1] for seed in range(5)]
+        indices = [drilling_index(path) or 0 for path in paths]
+        errors = [Analysis(build_graph(path)).comparison_error() or 0 for path in paths]
+        ranges = f"{min(indices):.2f} to {max(indices):.2f}    {min(errors):.4f} to {max(errors):.4f}"
+        print(f"{volume:9} {style:8} {ranges}")
+        if folder:
+            write_reading(folder / f"simulated-{style}-{volume}", volume, habit)
 
 
 if __name__ == "__main__":

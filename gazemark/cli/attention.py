@@ -52,8 +52,8 @@ def command(folder: Path, out: Path, edge_ratio: float, seed: int, radius_mm: fl
             analysis = Analysis(build_graph(path, radius_mm), seed)
             graphs.append(analysis.document([names[index] for index in indices], edge_ratio))
             if curves:
-                graphs[-1]["curves"] = analysis.curves()
+                graphs[-1]["curves"] = analysis.curves
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(json.dumps({"version": VERSION, "simulated": source.simulated, "graphs": graphs}), "utf-8")
+    out.write_text(json.dumps({"version": VERSION, "graphs": graphs}), "utf-8")
     if not any(graph["nodes"] for graph in graphs):
         click.echo(f"{folder}: no gaze fell on an image, so the graphs are empty.", err=True)

@@ -1,6 +1,6 @@
 """The whole method on one study's gaze, each step worked out when first asked for."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ from gazemark.gaze.attention.measures import COMPARISON_RATIO, EDGE_RATIOS, Yard
 from gazemark.gaze.attention.path import RATE
 from gazemark.gaze.attention.regions import region_nodes
 from gazemark.gaze.attention.resistance import effective_resistances
-from gazemark.gaze.attention.sparsify import EdgeDraw, draw_edges
+from gazemark.gaze.attention.sparsify import EdgeDraw, Sparse, draw_edges, remove_uniformly
 from gazemark.studies.coordinates import Floats
 
 Row = dict[str, Any]
@@ -36,10 +36,20 @@ class Analysis:
         return Yardstick(self.graph.network)
 
     def measures(self, edge_ratio: float) -> Row:
-        return {"edge_ratio": edge_ratio, **asdict(self.yardstick.measure(self.draw.sparsify(edge_ratio)))}
+        return self._measured(self.draw.sparsify(edge_ratio), edge_ratio)
 
+    @cached_property
     def curves(self) -> list[Row]:
-        return [self.measures(ratio) for ratio in EDGE_RATIOS] if len(self.graph.network.edges) else []
+        return [self.measures(ratio) for ratio in EDGE_RATIOS if len(self.graph.network.edges)]
+
+    @cached_property
+    def uniform_curves(self) -> list[Row]:
+        network = self.graph.network
+        ratios = EDGE_RATIOS if len(network.edges) else ()
+        return [self._measured(remove_uniformly(network, ratio, self.seed), ratio) for ratio in ratios]
+
+    def _measured(self, sparse: Sparse, edge_ratio: float) -> Row:
+        return {"edge_ratio": edge_ratio, **vars(self.yardstick.measure(sparse))}
 
     def comparison_error(self) -> float | None:
         """Figure 13's measure of a reader. None where the graph has too few edges to lose one."""
@@ -74,12 +84,11 @@ class Analysis:
 
     def document(self, stacks: list[Row], edge_ratio: float) -> Row:
         """One entry of `graphs` in the JSON that the command and the API write."""
-        sparse = self.draw.sparsify(edge_ratio).network
+        sparse = self.draw.sparsify(edge_ratio)
+        edges = zip(sparse.network.edges.tolist(), sparse.network.weights.tolist(), strict=True)
         return {
             "nodes": self.nodes(stacks),
-            "edges": [
-                [*ends, weight] for ends, weight in zip(sparse.edges.tolist(), sparse.weights.tolist(), strict=True)
-            ],
+            "edges": [[*ends, weight] for ends, weight in edges],
             "edges_before": len(self.graph.network.edges),
-            "metrics": self.measures(edge_ratio),
+            "metrics": self._measured(sparse, edge_ratio),
         }

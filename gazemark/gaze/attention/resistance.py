@@ -1,5 +1,8 @@
 """Effective resistances, where each edge conducts by its weight."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 
 from gazemark.gaze.attention.network import Network
@@ -27,7 +30,9 @@ def exact_resistances(network: Network) -> Floats:
     matrix = network.laplacian()
     grounded = np.unique(network.component, return_index=True)[1]
     matrix[grounded, grounded] += network.weights.max()
-    inverse = dpotri(dpotrf(matrix.T, overwrite_a=True)[0], overwrite_c=True)[0]
+    # On a busy machine, BLAS threads that wait for each other make this a hundred times slower.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        inverse = dpotri(dpotrf(matrix.T, overwrite_a=True)[0], overwrite_c=True)[0]
     first, second = network.edges.T
     return inverse[first, first] + inverse[second, second] - 2 * inverse[first, second]
 
@@ -47,6 +52,13 @@ def estimated_resistances(network: Network) -> Floats:
         drops = incidence @ _potentials(network, currents)
         squares += np.einsum("ij,ij->i", drops, drops)
     return np.minimum(squares / PROJECTIONS, 1 / network.weights)
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _potentials(network: Network, currents: Floats) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gazemark.gaze.attention.clustering import means, renumber
-from gazemark.gaze.attention.path import RATE, GazePath, Indices, groups, pixel_mm
+from gazemark.gaze.attention.path import RATE, GazePath, Indices, pixel_mm
 from gazemark.gaze.fixations import detect_fixations
 from gazemark.gaze.recording import Samples, Screen
 from gazemark.studies.coordinates import Floats, ScreenPoints
@@ -66,10 +66,9 @@ def drilling_index(path: GazePath) -> float | None:
     The terms are those of Drew et al. (2013). None where nothing was scrolled.
     """
     depth = shifts = 0.0
-    for _, rows in groups(series_of(path)[path.stack]):
-        on_series = path.where(rows)
-        geometry = path.stacks[on_series.stack[0]].geometry
-        if geometry.shape[0] == 1:
+    for stack, on_series in split_by_series(path).items():
+        geometry = path.stacks[stack].geometry
+        if geometry.shape[0] == 1 or not len(on_series):
             continue
         scrolls = np.abs(np.diff(on_series.voxels[:, 2]))[on_series.linked] * geometry.spacing[0]
         depth += np.minimum(scrolls, LONGEST_SCROLL_MM).sum() / DEPTH_STEP_MM
@@ -85,6 +84,12 @@ def series_of(path: GazePath) -> Indices:
         for index, stack in enumerate(path.stacks)
     ]
     return np.array([keys.index(key) for key in keys], np.intp)
+
+
+def split_by_series(path: GazePath) -> dict[int, GazePath]:
+    """The gaze on each series that was shown, by its first stack."""
+    series = series_of(path)
+    return {stack: path.where(series[path.stack] == stack) for stack in np.unique(series).tolist()}
 
 
 def transitions(path: GazePath) -> list[tuple[int, int, int]]:

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from gazemark.gaze.attention.api import AttentionViewSet
+
+router = SimpleRouter()
+router.register("attention", AttentionViewSet, basename="attention")
+
+urlpatterns = router.urls
