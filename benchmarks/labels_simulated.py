@@ -29,6 +29,8 @@ SCENARIOS = {
     "none to three lesions an image": (Habits(label_cases.several_or_none), 100),
     "consumer tracker, 18 mm": (CONSUMER, 100),
     "500 Hz, 30-inch screen": (Habits(screen=Screen(2560, 1600, 641, 650), tracker=Tracker(rate=500)), 100),
+    "10 Hz": (Habits(tracker=Tracker(rate=10)), 100),
+    "3 samples in 10 lost": (Habits(tracker=Tracker(lost_share=0.3)), 100),
     "14-inch laptop": (Habits(screen=Screen(1920, 1200, 302, 550)), 100),
     "fast drift": (Habits(tracker=Tracker(drift_mm=8, drift_s=200)), 100),
     "pointer": (Habits(tracker=POINTER, offset_mm=0, source="pointer"), 100),

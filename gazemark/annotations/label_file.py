@@ -28,7 +28,7 @@ def write_labels(path: Path, labels: Sequence[Label], folder: RecordingFolder) -
 def _row(label: Label, folder: RecordingFolder, beside: Path) -> dict[str, object]:
     image, first = folder.images[label.stack], label.mentions[0]
     row: dict[str, object] = {
-        "image": _image_path(image.path, beside) if image.path else image.name,
+        "image": image_path(image.path, beside) if image.path else image.name,
         "series": image.series,
         "phase": image.phase,
         "slice": label.shown_slice,
@@ -51,7 +51,7 @@ def _row(label: Label, folder: RecordingFolder, beside: Path) -> dict[str, objec
     return row
 
 
-def _image_path(image: Path, beside: Path) -> str:
+def image_path(image: Path, beside: Path) -> str:
     """Relative where the image lies in the CSV's folder, so that the two can move together."""
     image = image.parent.resolve() / image.name
     if not image.is_relative_to(beside):

@@ -36,6 +36,8 @@ class Tracker:
     """Error that changes from one fixation to the next."""
     noise_mm: float = 1.2
     blinks_per_minute: float = 14
+    lost_share: float = 0.0
+    """Single samples lost at random."""
 
 
 def fixation_seconds(rng: np.random.Generator, median: float = 0.3) -> float:
@@ -57,6 +59,7 @@ def measure(looks: Sequence[Look], end: float, screen: Screen, tracker: Tracker,
     points += rng.normal(0, tracker.noise_mm * scale, points.shape)
     for start in rng.uniform(time[0], end, rng.poisson(tracker.blinks_per_minute * (end - time[0]) / 60)):
         points[slice(*np.searchsorted(time, [start, start + rng.uniform(0.1, 0.35)]))] = np.nan
+    points[rng.random(len(time)) < tracker.lost_share] = np.nan
     return Samples(time, ScreenPoints(points))
 
 

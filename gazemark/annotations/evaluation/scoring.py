@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gazemark.annotations.fusion.timeline import spaces_of
 from gazemark.annotations.fusion import VERSIONS, fuse
+from gazemark.annotations.fusion.timeline import spaces_of
 from gazemark.annotations.label import Label
 from gazemark.gaze.recording import Recording
 from gazemark.speech.words import Mention

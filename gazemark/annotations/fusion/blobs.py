@@ -9,13 +9,11 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 from scipy import ndimage
 
+from gazemark.annotations.fusion.frames import Frame, Pixels
 from gazemark.gaze.recording import Recording, View
 from gazemark.studies.coordinates import Floats, ImagePoints, ScreenPoints, image_to_screen, screen_to_image
-
-Patches = NDArray[np.float32]
 
 RADII_MM = 3 * np.sqrt(2) ** np.arange(9)
 """On the screen. Each has its own patch, sampled so that the radius is three cells."""
@@ -42,7 +40,8 @@ class BlobFinder:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
         self._found: dict[View, list[tuple[Floats, Blobs]]] = {}
-        self._loaded: tuple[View, list[Image.Image]] | None = None
+        self._air: dict[View, Pixels] = {}
+        self._loaded: tuple[View, Frame] | None = None
 
     def near(self, view: View, place_mm: Floats) -> Blobs:
         searched = self._found.setdefault(view, [])
@@ -52,51 +51,38 @@ class BlobFinder:
         searched.append((place_mm, self._search(view, place_mm)))
         return searched[-1][1]
 
+    def air_near(self, view: View, places_mm: Floats) -> Floats:
+        """The share of each place's surroundings that lies outside the body."""
+        if view not in self._air:
+            self._air[view] = self._frame(view).air_nearby()
+        air, shape = self._air[view], self._recording.stacks[view.stack].geometry.shape
+        cells = (self._pixels(view, places_mm) + 0.5) / [shape[2], shape[1]] * len(air)
+        columns, rows = np.clip(cells, 0, len(air) - 1).astype(int).T
+        return air[rows, columns]
+
+    def _frame(self, view: View) -> Frame:
+        if self._loaded is None or self._loaded[0] != view:
+            self._loaded = view, Frame(self._recording.stacks[view.stack].frame(view.slice), view.window)
+        return self._loaded[1]
+
+    def _pixels(self, view: View, places_mm: Floats) -> Floats:
+        on_screen = ScreenPoints(places_mm * self._recording.tracks[view.track].screen.pixels_per_mm)
+        return screen_to_image(on_screen, view.placement, self._recording.stacks[view.stack].geometry, 0)[:, :2]
+
     def _search(self, view: View, place_mm: Floats) -> Blobs:
-        geometry = self._recording.stacks[view.stack].geometry
-        per_mm = self._recording.tracks[view.track].screen.pixels_per_mm
-        corners = ScreenPoints(np.array([place_mm, place_mm + 1]) * per_mm)
-        centre, beside = screen_to_image(corners, view.placement, geometry, view.slice)[:, :2]
+        centre, beside = self._pixels(view, np.array([place_mm, place_mm + 1]))
         pixels_per_mm = np.abs(beside - centre)
         radii = RADII_MM[pixels_per_mm.max() * RADII_MM >= SMALLEST_RADIUS_PX]
         if not len(radii):
             return Blobs(np.empty((0, 2)), radii, radii)
-        if self._loaded is None or self._loaded[0] != view:
-            self._loaded = view, _pyramid(self._recording.stacks[view.stack].frame(view.slice), view.window)
-        steps = radii[:, None] * pixels_per_mm / 3
-        level, cells, strength = _peaks(_strength(np.stack([_patch(self._loaded[1], centre, step) for step in steps])))
-        pixels = np.column_stack([centre + cells * steps[level], np.zeros(len(level))])
-        return Blobs(image_to_screen(ImagePoints(pixels), view.placement, geometry) / per_mm, radii[level], strength)
+        frame, steps = self._frame(view), radii[:, None] * pixels_per_mm / 3
+        level, cells, strength = _peaks(_strength(np.stack([frame.patch(centre, step, CELLS) for step in steps])))
+        pixels = ImagePoints(np.column_stack([centre + cells * steps[level], np.zeros(len(level))]))
+        on_screen = image_to_screen(pixels, view.placement, self._recording.stacks[view.stack].geometry)
+        return Blobs(on_screen / self._recording.tracks[view.track].screen.pixels_per_mm, radii[level], strength)
 
 
-def _pyramid(frame: NDArray[np.generic], window: tuple[float, float] | None) -> list[Image.Image]:
-    """The frame from 0 to about 1, as the reader's window showed it if that is known, and its halvings."""
-    grey = np.nan_to_num(np.asarray(frame.mean(axis=2) if frame.ndim == 3 else frame, np.float32), posinf=0, neginf=0)
-    if window:
-        grey = np.clip(grey, window[0] - window[1] / 2, window[0] + window[1] / 2)
-    stride = max(min(grey.shape) // 64, 1)
-    sample = np.sort(grey[::stride, ::stride], axis=None)
-    # Skip the padding that CT has outside its field of view.
-    sample = sample[min(np.searchsorted(sample, sample[0], side="right"), len(sample) - 1) :]
-    low, high = sample[0], sample[len(sample) * 99 // 100]
-    levels = [Image.fromarray(np.maximum(grey - low, 0) / (high - low) if high > low else _unit_range(grey))]
-    while min(levels[-1].size) > 8:
-        levels.append(levels[-1].reduce(2))
-    return levels
-
-
-def _unit_range(grey: Patches) -> Patches:
-    return (grey - grey.min()) / (np.ptp(grey) or np.float32(1))
-
-
-def _patch(pyramid: list[Image.Image], centre: Floats, step: Floats) -> Patches:
-    level = int(np.clip(np.round(np.log2(step.max())), 0, len(pyramid) - 1))
-    box = np.concatenate([centre + 0.5 - step * CELLS / 2, centre + 0.5 + step * CELLS / 2]) / 2**level
-    patch = pyramid[level].transform((CELLS, CELLS), Image.Transform.EXTENT, box.tolist(), Image.Resampling.BILINEAR)
-    return np.asarray(patch)
-
-
-def _strength(patches: Patches) -> Patches:
+def _strength(patches: Pixels) -> Pixels:
     """For the cells inside the margin."""
     down, across = np.gradient(patches, axis=(1, 2))
     length = np.sqrt(across * across + down * down) + 0.02
@@ -119,20 +105,20 @@ def _strength(patches: Patches) -> Patches:
     return np.maximum(bright, -bright - DARK_HANDICAP)
 
 
-def _shifted(patches: Patches, x: int, y: int) -> Patches:
+def _shifted(patches: Pixels, x: int, y: int) -> Pixels:
     return patches[:, MARGIN + y : CELLS - MARGIN + y, MARGIN + x : CELLS - MARGIN + x]
 
 
-def _blurred(patches: Patches, sigma: float) -> Patches:
+def _blurred(patches: Pixels, sigma: float) -> Pixels:
     return _blur_matrix(sigma) @ patches @ _blur_matrix(sigma).T
 
 
 @cache
-def _blur_matrix(sigma: float) -> Patches:
+def _blur_matrix(sigma: float) -> Pixels:
     return ndimage.gaussian_filter1d(np.eye(CELLS, dtype=np.float32), sigma, axis=0)
 
 
-def _peaks(strength: Patches) -> tuple[NDArray[np.intp], Floats, Floats]:
+def _peaks(strength: Pixels) -> tuple[NDArray[np.intp], Floats, Floats]:
     """Patch, (x, y) in cells from its centre, and strength of the strongest local maxima."""
     rows = np.maximum(np.maximum(strength[:, :-2], strength[:, 2:]), strength[:, 1:-1])
     highest = np.maximum(np.maximum(rows[:, :, :-2], rows[:, :, 2:]), rows[:, :, 1:-1])

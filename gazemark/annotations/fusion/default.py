@@ -9,7 +9,7 @@ from scipy.special import softmax
 from gazemark.annotations.fusion.blobs import BlobFinder
 from gazemark.annotations.fusion.glances import place_glances
 from gazemark.annotations.fusion.grouping import Choice, group
-from gazemark.annotations.fusion.offset import Evidence, Grid, OffsetCurve, follow_offset, target_evidence
+from gazemark.annotations.fusion.offset import Evidence, Grid, OffsetCurve, agreement, follow_offset, target_evidence
 from gazemark.annotations.fusion.options import (
     correction_evidence,
     corrections_by_mention,
@@ -29,6 +29,8 @@ from gazemark.studies.coordinates import Floats
 
 HOPELESS = 7.0
 """A dwell this far behind the best in log odds is not worth a search of the image."""
+TRUST_IN_BLOBS = {1.0: 0.0, 0.5: -2.5, 0.0: -4.0}
+"""Shares of a reading's findings that may show as blobs, with their log priors."""
 
 
 @dataclass(eq=False)
@@ -46,6 +48,10 @@ class _Case:
 
     def chances(self, timing: Floats) -> Floats:
         return softmax(self.window.scores(timing) + self.fit)
+
+    def on(self, track: int) -> list[int]:
+        """The explained dwells that lie on one screen."""
+        return [index for index, one in self.explanations.items() if one.dwell.view.track == track]
 
 
 def label_by_default(
@@ -76,8 +82,7 @@ def _examine(window: Window, timing: Floats, finder: BlobFinder, corrections: Se
     leader = scores[contenders[: window.mention.count]].min(initial=np.inf)
     explanations, fit = {}, np.zeros(len(scores))
     for index in contenders[scores[contenders] > leader - HOPELESS].tolist():
-        dwell = window.dwells[index]
-        explanations[index] = explain(dwell, finder.near(dwell.view, dwell.centre - dwell.removed))
+        explanations[index] = explain(window.dwells[index], finder)
         fit[index] = explanations[index].appeal
     return _Case(window, explanations, corrections, fit, {})
 
@@ -96,28 +101,36 @@ def _learn_offset(
     timeline: Timeline,
 ) -> OffsetCurve:
     """Follow one tracker's offset, and tell each case what the others say of it."""
-    concerned, evidence = [], []
-    for case in cases:
-        own = {index: one for index, one in case.explanations.items() if one.dwell.view.track == track}
-        if not own:
-            continue
-        chances = case.chances(timing)
-        likelihoods = {index: explanation.likelihood for index, explanation in own.items()}
-        time = case.window.mention.keyword.start
-        if case.corrections:
-            evidence.append(correction_evidence(case.window, chances, case.corrections, track, recording, timeline))
-        else:
-            elsewhere = max(1 - chances[list(own)].sum(), 0)
-            pooled = np.tensordot(chances[list(own)], list(likelihoods.values()), 1) + elsewhere
-            evidence.append(Evidence(time, pooled.astype(np.float32)))
-        concerned.append((case, likelihoods))
+    seen = [case for case in cases if case.on(track) and not case.corrections]
+    reviewed = [case for case in cases if case.on(track) and case.corrections]
+    pictured = [_image_evidence(case, track, timing) for case in seen]
+    known = [
+        *(
+            correction_evidence(c.window, c.chances(timing), c.corrections, track, recording, timeline)
+            for c in reviewed
+        ),
+        *targets,
+    ]
 
-    curve, beliefs = follow_offset(recording.tracks[track], [*evidence, *targets])
-    for (case, likelihoods), belief in zip(concerned, beliefs, strict=False):
+    def evidence(trust: float) -> list[Evidence]:
+        return [*(Evidence(one.time, 1 - trust + trust * one.likelihood) for one in pictured), *known]
+
+    # Where findings are not blobs, the blobs beside them agree on no offset, and had better be ignored.
+    trust = max(TRUST_IN_BLOBS, key=lambda t: TRUST_IN_BLOBS[t] + agreement(recording.tracks[track], evidence(t)))
+    curve, beliefs = follow_offset(recording.tracks[track], evidence(trust))
+    for case, belief in zip([*seen, *reviewed], beliefs, strict=False):
         case.beliefs[track] = belief
-        for index, likelihood in likelihoods.items():
-            case.fit[index] += np.log(np.vdot(belief, likelihood))
+        for index in case.on(track):
+            case.explanations[index] = explanation = case.explanations[index].trusted(trust)
+            case.fit[index] = explanation.appeal + np.log(np.vdot(belief, explanation.likelihood))
     return curve
+
+
+def _image_evidence(case: _Case, track: int, timing: Floats) -> Evidence:
+    chances = case.chances(timing).tolist()
+    likelihood = np.float32(max(1 - sum(chances[index] for index in case.on(track)), 0))
+    pooled = np.sum([chances[index] * case.explanations[index].likelihood for index in case.on(track)], axis=0)
+    return Evidence(case.window.mention.keyword.start, likelihood + pooled)
 
 
 def _choice(case: _Case, timing: Floats, recording: Recording, timeline: Timeline) -> Choice:
@@ -128,8 +141,5 @@ def _choice(case: _Case, timing: Floats, recording: Recording, timeline: Timelin
         options.append(gaze_option(mention, explanation.dwell, place, chances[index], recording))
     unplaced = unplaced_label(case.window, recording)
     if case.corrections:
-        options = [
-            reviewed_option(one, len(case.corrections), options, unplaced, recording, timeline)
-            for one in case.corrections
-        ]
+        options = [reviewed_option(one, options, unplaced, recording, timeline) for one in case.corrections]
     return Choice(mention, options, unplaced, int(timeline.space_of_stack[case.window.shown.stack]))

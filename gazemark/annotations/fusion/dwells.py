@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gazemark.annotations.fusion.glances import Glances
 from gazemark.annotations.fusion.timeline import Timeline
@@ -104,11 +105,11 @@ def _dwell(
 def _best_view(glances: Glances, weights: Floats, timeline: Timeline) -> int:
     """In the stack that was looked at most, the longest view of the slice about which the reader scrolled."""
     stacks, slices = timeline.stack[glances.view], timeline.slice[glances.view]
-    weights = weights * (stacks == stacks[0] if np.ptp(stacks) == 0 else stacks == _heaviest(stacks, weights))
+    weights = weights * (stacks == _heaviest(stacks, weights))
     order = np.argsort(slices, kind="stable")
     median = slices[order[np.searchsorted(np.cumsum(weights[order]), weights.sum() / 2)]]
     return _heaviest(glances.view, weights * (slices == median))
 
 
-def _heaviest(values: np.ndarray, weights: Floats) -> int:
+def _heaviest(values: NDArray[np.intp], weights: Floats) -> int:
     return int(values.min() + np.argmax(np.bincount(values - values.min(), weights)))

@@ -1,12 +1,13 @@
 """From each mention's possible places to one label for each finding."""
 
-from collections import defaultdict
+import math
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from gazemark.annotations.fusion.wording import can_rename, refers_to, repeats, same_place_odds
+from gazemark.annotations.fusion.wording import can_rename, differs, refers_to, repeats, same_place_odds
 from gazemark.annotations.label import GAZE_AMBIGUOUS, Label
 from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import Floats
@@ -18,6 +19,8 @@ MOST_AT_ONCE = 10
 """Labels from one mention, such as "forty nodules"."""
 LOOK_AHEAD = 4
 """Later mentions whose windows may hold the same dwells."""
+REMEMBERED = 60
+"""Findings in one scan to which a mention can go back."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +36,9 @@ class Option:
     """How far off another option may be and still mean the same thing."""
     is_reviewed: bool = False
 
-    def meets(self, other: "Option") -> bool:
-        apart = sum((a - b) ** 2 for a, b in zip(self.position, other.position, strict=True))
-        return self.space == other.space and apart < max(self.reach, other.reach) ** 2
+    def meets(self, other: "Option", closeness: float = 1.0) -> bool:
+        reach = closeness * max(self.reach, other.reach)
+        return self.space == other.space and math.dist(self.position, other.position) < reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +74,13 @@ class _Finding:
 def group(choices: Sequence[Choice]) -> list[Label]:
     """Decide each mention in order of time, in the light of those already decided and of the next few."""
     findings: list[_Finding] = []
-    in_space: dict[int, list[_Finding]] = defaultdict(list)
+    in_space: dict[int, deque[_Finding]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
     for index, choice in enumerate(choices):
         chances = _chances(choice, in_space, choices[index + 1 : index + 1 + LOOK_AHEAD])
         for option, reason in _picks(choice, chances):
             space = option.space if option else choice.space
+            if option and _is_taken(choice.mention, option, in_space[space]):
+                option, reason = None, GAZE_AMBIGUOUS
             finding = _named_before(choice.mention, option, in_space[space])
             if finding is None:
                 finding = _Finding([], replace(choice.unplaced, unplaced_because=reason))
@@ -87,7 +92,7 @@ def group(choices: Sequence[Choice]) -> list[Label]:
     return [finding.label() for finding in findings]
 
 
-def _chances(choice: Choice, in_space: dict[int, list[_Finding]], coming: Sequence[Choice]) -> Floats:
+def _chances(choice: Choice, in_space: dict[int, deque[_Finding]], coming: Sequence[Choice]) -> Floats:
     """For each option and, last, for an unseen place."""
     weights = []
     for option in choice.options:
@@ -122,16 +127,26 @@ def _picks(choice: Choice, weights: Floats) -> Iterator[tuple[Option | None, str
             weights = weights * (1 - same[best])
 
 
+def _is_taken(mention: Mention, option: Option, earlier: Sequence[_Finding]) -> bool:
+    """The words name a new finding, but the eyes were on an old one."""
+    there = [finding for finding in earlier if finding.sightings and option.meets(finding.best, closeness=0.7)]
+    return not option.is_reviewed and any(differs(finding.mentions[0], mention) for finding in there)
+
+
 def _named_before(mention: Mention, option: Option | None, earlier: Sequence[_Finding]) -> _Finding | None:
     """The eyes decide where they rest on a known finding, and otherwise the words."""
     candidates = [finding for finding in reversed(earlier) if finding.mentions[-1] is not mention]
     for finding in candidates:
-        if option and finding.sightings and option.meets(finding.best) and can_rename(finding.mentions[0], mention):
+        first, is_there = finding.mentions[0], option and finding.sightings and option.meets(finding.best)
+        if is_there and can_rename(first, mention) and not differs(first, mention):
             return finding
     if option and option.is_reviewed:
         candidates = [finding for finding in candidates if not finding.sightings]
     is_sure = option is not None and option.chance > SURE_CHANCE
     for finding in candidates:
-        if refers_to(finding.mentions[0], mention) or (not is_sure and repeats(finding.mentions[0], mention)):
+        first = finding.mentions[0]
+        is_elsewhere = is_sure and bool(finding.sightings) and first.sentence != mention.sentence
+        # "The lesion in the pons" may be new if the eyes say so; "the lesion" alone is not.
+        if (refers_to(first, mention) or repeats(first, mention)) and not (is_elsewhere and mention.location):
             return finding
     return None

@@ -4,7 +4,7 @@ It is a hidden Markov model on a grid of offsets. The offset drifts slowly and n
 calibration. Each piece of evidence is a likelihood over the grid, which may have several peaks or none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -74,28 +74,46 @@ def target_evidence(track: Track) -> list[Evidence]:
 
 def follow_offset(track: Track, evidence: Sequence[Evidence]) -> tuple[OffsetCurve, Grid]:
     """The mean offset over time, and for each piece of evidence the belief that all the others give."""
-    beliefs = np.zeros((len(evidence), len(AXIS), len(AXIS)), np.float32)
-    if track.source == "pointer" or not evidence:
-        beliefs[:, len(AXIS) // 2, len(AXIS) // 2] = 1
+    beliefs = np.empty((len(evidence), len(AXIS), len(AXIS)), np.float32)
+    for index, past in _forwards(track, evidence):
+        beliefs[index] = past
+    if _is_exact(track) or not evidence:
         return OffsetCurve(), beliefs
-    order = np.argsort([piece.time for piece in evidence], kind="stable")
-    times = np.array([evidence[index].time for index in order])
-    gaps = np.diff(times, prepend=times[0])
-    jumps = -np.expm1(-gaps / SECONDS_BETWEEN_JUMPS)
-
-    past = _PRIOR
-    for index, gap, jump in zip(order, gaps, jumps, strict=True):
-        beliefs[index] = past = (1 - jump) * _drifted(past, gap) + jump * _PRIOR
-        past = _normalised(past * evidence[index].likelihood)
-
-    future, means = np.ones_like(_PRIOR), []
-    for index, gap, jump in zip(order[::-1], gaps[::-1], jumps[::-1], strict=True):
+    future, times, means = np.ones_like(_PRIOR), [], []
+    for index, gap, jump in reversed(_steps(evidence)):
         beliefs[index] = _normalised(beliefs[index] * future)
         posterior = _normalised(beliefs[index] * evidence[index].likelihood)
+        times.append(evidence[index].time)
         means.append([posterior.sum(axis=1) @ AXIS, posterior.sum(axis=0) @ AXIS])
         future = _normalised(future * evidence[index].likelihood)
         future = (1 - jump) * _drifted(future, gap) + jump * np.sum(_PRIOR * future)
-    return OffsetCurve(times, np.array(means[::-1])), beliefs
+    return OffsetCurve(np.array(times[::-1]), np.array(means[::-1])), beliefs
+
+
+def agreement(track: Track, evidence: Sequence[Evidence]) -> float:
+    """The log likelihood of all the evidence under one slowly drifting offset."""
+    return sum(float(np.log(np.vdot(past, evidence[index].likelihood))) for index, past in _forwards(track, evidence))
+
+
+def _forwards(track: Track, evidence: Sequence[Evidence]) -> Iterator[tuple[int, Floats]]:
+    """In order of time, each piece of evidence with the belief that the earlier ones give."""
+    past = _PRIOR
+    for index, gap, jump in _steps(evidence):
+        past = _NO_OFFSET if _is_exact(track) else (1 - jump) * _drifted(past, gap) + jump * _PRIOR
+        yield index, past
+        past = _normalised(past * evidence[index].likelihood)
+
+
+def _steps(evidence: Sequence[Evidence]) -> list[tuple[int, float, float]]:
+    """Index, seconds since the piece before, and the chance of a jump in that time."""
+    times = np.array([piece.time for piece in evidence])
+    order = np.argsort(times, kind="stable")
+    gaps = np.diff(times[order], prepend=times[order[:1]])
+    return list(zip(order.tolist(), gaps.tolist(), (-np.expm1(-gaps / SECONDS_BETWEEN_JUMPS)).tolist(), strict=True))
+
+
+def _is_exact(track: Track) -> bool:
+    return track.source == "pointer"
 
 
 def _normalised(grid: Floats) -> Floats:
@@ -113,3 +131,4 @@ _DECAY = DRIFT_MM2_PER_S / STEP_MM**2 * (1 - np.cos(np.pi * np.arange(len(AXIS))
 _PRIOR = _normalised(
     mixture(np.array([*SIZES_MM.values()]), np.zeros((len(SIZES_MM), 2)), np.square([*SIZES_MM])).astype(float)
 )
+_NO_OFFSET = np.outer(AXIS == 0, AXIS == 0).astype(float)

@@ -17,6 +17,7 @@ from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import (
     Floats,
     ImagePoints,
+    PatientPoints,
     ScreenPoints,
     Voxel,
     image_to_patient,
@@ -39,7 +40,7 @@ def gaze_option(mention: Mention, dwell: Dwell, place: Place, chance: float, rec
     # Only glances on the image make a dwell, so this undoes no more than a last small step towards a blob.
     points[0, :2] = np.clip(points[0, :2], 0, [geometry.shape[2] - 1, geometry.shape[1] - 1])
     point, raw = (Voxel(x, y, view.slice) for x, y, _ in points.tolist())
-    confidence = place.inside * mention.keyword.probability**0.1
+    confidence = place.inside * float(np.clip(mention.keyword.probability, 0.01, 1)) ** 0.1
     label = Label((mention,), view.stack, view.slice, point, confidence, dwell.interval, raw, view.track)
     position = tuple(image_to_patient(points, geometry)[0].tolist())
     return Option(label, float(chance), dwell.space, position, (place.radius + 6) * dwell.scale)
@@ -76,9 +77,7 @@ def correction_evidence(
     """The offset is the step from the reviewer's point to one of the dwells."""
     rows = []
     for correction in corrections:
-        position = image_to_patient(
-            ImagePoints(np.array([correction.point])), recording.stacks[correction.stack].geometry
-        )
+        position = _position(correction, recording)
         for dwell, chance in zip(window.dwells, chances, strict=False):
             if dwell.view.track != track or dwell.space != timeline.space_of_stack[correction.stack]:
                 continue
@@ -96,7 +95,6 @@ def correction_evidence(
 
 def reviewed_option(
     correction: Correction,
-    among: int,
     seen: Sequence[Option],
     unplaced: Label,
     recording: Recording,
@@ -104,9 +102,9 @@ def reviewed_option(
 ) -> Option:
     """The reviewer's point, with the gaze of the option that lies there, if one does."""
     geometry = recording.stacks[correction.stack].geometry
-    position = tuple(image_to_patient(ImagePoints(np.array([correction.point])), geometry)[0].tolist())
+    position = tuple(_position(correction, recording)[0].tolist())
     space = int(timeline.space_of_stack[correction.stack])
-    option = Option(unplaced, 1 / among, space, position, 8 * geometry.spacing[1], is_reviewed=True)
+    option = Option(unplaced, 1.0, space, position, 8 * geometry.spacing[1], is_reviewed=True)
     there = next((one for one in seen if one.meets(option) and one.label.stack == correction.stack), option)
     label = replace(
         there.label,
@@ -117,3 +115,7 @@ def reviewed_option(
         unplaced_because="",
     )
     return replace(option, label=label, reach=there.reach)
+
+
+def _position(correction: Correction, recording: Recording) -> PatientPoints:
+    return image_to_patient(ImagePoints(np.array([correction.point])), recording.stacks[correction.stack].geometry)

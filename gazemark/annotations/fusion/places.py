@@ -1,26 +1,29 @@
 """Where a dwell's finding lies, given the blobs near it and what is known of the tracker's offset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr
 
-from gazemark.annotations.fusion.blobs import Blobs
+from gazemark.annotations.fusion.blobs import BlobFinder, Blobs
 from gazemark.annotations.fusion.dwells import SCATTER_MM, Dwell
 from gazemark.annotations.fusion.offset import AXIS, Grid, bells, mixture
 from gazemark.studies.coordinates import Floats
 
 SHARPNESS = 11.0
-"""A blob's odds of being a finding grow by e to this power with each unit of strength."""
-PLAIN_STRENGTH = 0.55
+"""A blob's log odds of being a finding grow by this with each unit of strength."""
+PLAIN_STRENGTH = 0.6
 """The strength at which a blob of 15 mm radius is as likely to be the finding as something that no blob shows."""
 UNSEEN_SHARE = 0.1
 """Findings that are not the blob beside them, however strong it is."""
 LOCAL_ERROR_MM = 3.0
 """The part of the tracker's error that belongs to one region of the screen, and so does not average out."""
 REACH_MM = 14.0
-APPEAL = 0.35
-"""How far a dwell is preferred to its rivals for having a strong blob within reach."""
+"""How far from the gaze a blob is expected before the offset is known."""
+APPEAL = 0.55
+"""How much of its blobs' log odds a dwell gains over its rivals."""
+BLOB_AIR_PENALTY, DWELL_AIR_PENALTY, MOST_AIR_PENALTY = 6.0, 14.0, 3.5
+"""Log odds against lying at the body's edge, where skin and fat draw the eye and make blobs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,12 @@ class Explanation:
     gaze_variance: float
     blob_variance: Floats
     appeal: float
+
+    def trusted(self, trust: float) -> "Explanation":
+        """For a reading in which only this share of the findings show as blobs."""
+        return replace(
+            self, weights=trust * self.weights, unseen=1 - trust + trust * self.unseen, appeal=trust * self.appeal
+        )
 
     @property
     def offsets(self) -> Floats:
@@ -55,22 +64,28 @@ class Place:
     """The chance that the centre lies in the finding, if the dwell is the right one."""
 
 
-def explain(dwell: Dwell, blobs: Blobs) -> Explanation:
+def explain(dwell: Dwell, finder: BlobFinder) -> Explanation:
+    looked_at = dwell.centre - dwell.removed
+    blobs = finder.near(dwell.view, looked_at)
+    air = finder.air_near(dwell.view, np.vstack([looked_at, blobs.centre]))
     gaze_variance = dwell.variance + LOCAL_ERROR_MM**2
     blob_variance = 4 + (0.28 * blobs.radius) ** 2
     expected_spread = np.hypot(SCATTER_MM, 0.45 * blobs.radius)
     # Chance makes small blobs far more often than large ones.
-    odds = np.exp(SHARPNESS * (blobs.strength - PLAIN_STRENGTH)) * (blobs.radius / 15) ** 2.5
+    odds = (
+        np.exp(SHARPNESS * (blobs.strength - PLAIN_STRENGTH) - BLOB_AIR_PENALTY * air[1:]) * (blobs.radius / 15) ** 2.5
+    )
     odds *= np.exp(-0.5 * (np.log(expected_spread / dwell.spread) / 0.45) ** 2)
 
     reach = REACH_MM**2 + blob_variance
-    distance = np.sum((dwell.centre - dwell.removed - blobs.centre) ** 2, axis=1)
+    distance = np.sum((looked_at - blobs.centre) ** 2, axis=1)
     total = 1 + odds @ (np.exp(-distance / (2 * reach)) * REACH_MM**2 / reach)
     weights = (1 - UNSEEN_SHARE) * odds / total * 2 * np.pi * REACH_MM**2
     # A far blob, however strong, must not drag the offset along.
     weights = np.minimum(weights, 6 * 2 * np.pi * REACH_MM**2)
     unseen = UNSEEN_SHARE + (1 - UNSEEN_SHARE) / total
-    return Explanation(dwell, blobs, weights, unseen, gaze_variance, blob_variance, APPEAL * min(np.log(total), 6))
+    appeal = APPEAL * min(np.log(total), 6) - min(DWELL_AIR_PENALTY * air[0], MOST_AIR_PENALTY)
+    return Explanation(dwell, blobs, weights, unseen, gaze_variance, blob_variance, appeal)
 
 
 def locate(explanation: Explanation, belief: Grid) -> Place:

@@ -24,7 +24,7 @@ _FROM_SENTENCE = np.arange(-5, 5.1, 1.0)
 USUAL_TIMING = np.concatenate(
     [np.interp(_FROM_KEYWORD, [*_USUAL], logit([*_USUAL.values()])), np.zeros(len(_FROM_SENTENCE)), [-0.5]]
 )
-STIFFNESS = 4.0
+STIFFNESS = 3.0
 """Seconds of gaze at one time from the keyword that weigh about as much as the usual profile."""
 
 Features = NDArray[np.float32]

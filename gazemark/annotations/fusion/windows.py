@@ -13,8 +13,10 @@ from gazemark.gaze.recording import Recording, View
 from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import Floats
 
-RIVALS = 4.0
+RIVALS = 3.0
 """Among how many other places the gaze is shared while it is not on the finding."""
+UNTIMELY = 0.5
+"""What a fixation at quite the wrong time does to its dwell's odds."""
 INDEPENDENCE = 0.7
 """Neighbouring fixations are not independent evidence."""
 UNSEEN_DWELL = 0.4
@@ -39,7 +41,7 @@ class Window:
 
     def scores(self, timing: Floats) -> Floats:
         """The log odds, up to a constant, that each dwell or else an unseen one is the finding."""
-        gain = np.log1p(RIVALS * np.exp(self.features @ timing))
+        gain = np.log(UNTIMELY + RIVALS * np.exp(self.features @ timing))
         return INDEPENDENCE / TYPICAL_FIXATION_S * (self.members @ (gain * self.seconds)) + self.prior
 
     def lesson(self, chances: Floats) -> tuple[Floats, Floats]:
@@ -60,7 +62,7 @@ def open_window(
     visits = {space: _visit(views[timeline.space[views] == space], timeline) for space in set(timeline.space[views])}
     priors = {space: _image_prior(mention, *visit) for space, visit in visits.items()}
 
-    shown = timeline.latest(sentence_start(mention))
+    shown = _shown(sentence_start(mention), glances, timeline)
     ticks = np.arange(start, end - TICK_S / 2, TICK_S) + TICK_S / 2
     unseen = _unseen_seconds(glances, ticks)
     appeared, left = visits.get(timeline.space_of_stack[shown.stack], (start, end))
@@ -75,6 +77,16 @@ def open_window(
     members[-1, len(spaces) :] = UNSEEN_DWELL
     prior = np.array([*(priors[dwell.space] for dwell in dwells), 0.5])
     return Window(mention, shown, dwells, features, np.append(glances.seconds, unseen), spaces, members, prior)
+
+
+def _shown(time: float, glances: Glances, timeline: Timeline) -> View:
+    """Of several viewports, the one that was looked at nearest that time."""
+    views = timeline.during(time, time)
+    on_them = np.flatnonzero(np.isin(timeline.stack[glances.view], timeline.stack[views])) if len(views) > 1 else []
+    if not len(on_them):
+        return timeline.latest(time)
+    nearest = glances.view[on_them][np.argmin(np.abs(glances.time[on_them] - time))]
+    return timeline.views[views[np.argmax(timeline.stack[views] == timeline.stack[nearest])]]
 
 
 def _visit(views: NDArray[np.intp], timeline: Timeline) -> tuple[float, float]:

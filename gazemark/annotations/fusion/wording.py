@@ -1,13 +1,12 @@
 """What the words alone say about two mentions being one finding."""
 
+from dataclasses import replace
+
 from gazemark.speech.words import Mention
 
 GENERAL = frozenset({"lesion", "mass", "tumor", "tumour", "nodule"})
 """Readers swap these freely for one thing, whereas oedema or a bleed in the same place is a finding of its own."""
 GROWTHS = GENERAL | {"meningioma", "glioma", "glioblastoma", "adenoma", "metastasis", "schwannoma", "carcinoma"}
-
-APART = 0.03
-"""The odds, at most, of two mentions that are worded as different findings falling on one place."""
 
 
 def can_rename(earlier: Mention, later: Mention) -> bool:
@@ -35,14 +34,17 @@ def refers_to(earlier: Mention, later: Mention) -> bool:
     return later.refers_back and can_rename(earlier, later) and not contradicts(earlier, later)
 
 
+def differs(earlier: Mention, later: Mention) -> bool:
+    """Worded as a second finding of the same kind, which cannot lie where the first does."""
+    if later.additional:
+        return can_rename(earlier, replace(later, additional=False))
+    return not later.refers_back and can_rename(earlier, later) and contradicts(earlier, later)
+
+
 def same_place_odds(earlier: Mention, later: Mention) -> float:
     """How much likelier the wording makes it that both lie in one place."""
-    if later.additional:
-        return APART
-    if not can_rename(earlier, later):
-        return 1.0
-    if contradicts(earlier, later):
-        return APART
-    if later.refers_back or repeats(earlier, later):
+    if differs(earlier, later):
+        return 0.02
+    if refers_to(earlier, later) or repeats(earlier, later):
         return 5.0
-    return 0.2
+    return 0.15 if can_rename(earlier, later) else 0.5
