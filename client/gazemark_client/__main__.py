@@ -1,0 +1,3 @@
+from gazemark_client.command import main
+
+main()
