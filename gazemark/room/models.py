@@ -83,6 +83,7 @@ class Take(models.Model):
     start = models.FloatField()
     end = models.FloatField(default=FOREVER)
     origin = models.FloatField(help_text="The zero of the reading's clock. It moves on with each pause.")
+    sweep_at = models.FloatField(null=True, db_index=True, help_text="When to delete gaze that no page vouched for.")
 
     class Meta:
         indexes = [models.Index(fields=["reader", "end"])]

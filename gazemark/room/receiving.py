@@ -61,7 +61,9 @@ class PageReceiver:
         """The lock puts each chunk before the end of the reading or after it, so that none goes unprocessed."""
         own = {"project": self._access.project, "reader": self._access.user}
         try:
-            reading = Reading.objects.select_for_update().get(pk=chunk.header.reading, kind=Reading.Kind.LIVE, **own)
+            reading = Reading.objects.select_for_update(no_key=True).get(
+                pk=chunk.header.reading, kind=Reading.Kind.LIVE, **own
+            )
         except Reading.DoesNotExist:
             raise InputError("The chunk names no reading of yours in this project.") from None
         if reading.status != Reading.Status.RECORDING:
@@ -128,7 +130,7 @@ def _store_gaze(pairing: Pairing, take: Take, chunk: Received, samples: Samples)
     data = codec.encode_samples(samples, codec.FRACTION_DECIMALS)
     name = f"{pairing.pk.hex}/{chunk.header.stream}/{take.pk}"
     with transaction.atomic():
-        reading = Reading.objects.select_for_update().get(pk=take.reading_id)
+        reading = Reading.objects.select_for_update(no_key=True).get(pk=take.reading_id)
         stream = reading.streams.filter(name=name).first() or _new_stream(
             take, name, Stream.Kind.TRACKER, pairing.screen, {"source": pairing.tracker}
         )

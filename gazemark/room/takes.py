@@ -8,10 +8,10 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.utils import timezone
 
-from gazemark.gaze.models import Reading
+from gazemark.gaze.models import Chunk, Reading, Stream
 from gazemark.platform import jobs
 from gazemark.platform.errors import ConflictError, InputError
 from gazemark.platform.models import User
@@ -25,6 +25,7 @@ SILENT_LIMIT = timedelta(minutes=10)
 PAUSE_LIMIT = timedelta(hours=24)
 OUTAGE_SECONDS = 4 * 3600
 """An abandoned reading may only be cut off from us, so a bridge's gaze is kept for this much longer."""
+SWEEP_SECONDS = 7 * 24 * 3600
 
 
 @transaction.atomic
@@ -68,13 +69,14 @@ def finish(assignment: Assignment) -> None:
 def pause_all(reader: User, *conditions: Q, **filters: Any) -> None:
     User.objects.select_for_update(no_key=True).get(pk=reader.pk)
     recording = Reading.objects.filter(*conditions, reader=reader, status=Status.RECORDING, **filters)
-    for reading in recording.select_for_update(of=("self",)):
+    for reading in recording.select_for_update(of=("self",), no_key=True):
         _stop(reading, Status.PAUSED)
 
 
 def abandon(reading: Reading) -> None:
     """For a reading that the caller has locked."""
-    reading.takes.filter(end=FOREVER).update(end=time.time() + OUTAGE_SECONDS)
+    now = time.time()
+    reading.takes.filter(end=FOREVER).update(end=now + OUTAGE_SECONDS, sweep_at=now + SWEEP_SECONDS)
     _set_status(reading, Status.ABANDONED)
     process(reading)
 
@@ -87,13 +89,22 @@ def abandon_silent_readings() -> None:
     )
     for key in silent.values_list("pk", flat=True):
         with transaction.atomic():
-            if reading := silent.select_for_update().filter(pk=key).first():
+            if reading := silent.select_for_update(no_key=True).filter(pk=key).first():
                 abandon(reading)
+
+
+def sweep_unseen_gaze() -> None:
+    """Delete what a bridge went on sending after the page had gone, and with it the recording sign."""
+    for take in Take.objects.filter(sweep_at__lt=time.time()):
+        chunks = Chunk.objects.filter(stream__reading=take.reading_id, stream__origin=take.origin)
+        last_seen = chunks.filter(stream__kind=Stream.Kind.STATES).aggregate(end=Max("end", default=-FOREVER))["end"]
+        chunks.filter(stream__kind=Stream.Kind.TRACKER, start__gt=last_seen).delete()
+        Take.objects.filter(pk=take.pk).update(sweep_at=None)
 
 
 def revive(reading: Reading) -> None:
     """A locked, abandoned reading whose page turns out to be still at work goes on, unless another has begun."""
-    if reading.takes.filter(end__gt=time.time()).update(end=FOREVER):
+    if reading.takes.filter(end__gt=time.time()).update(end=FOREVER, sweep_at=None):
         _set_status(reading, Status.RECORDING)
 
 
@@ -105,7 +116,7 @@ def process(reading: Reading) -> None:
 def _locked(assignment: Assignment) -> Reading:
     if assignment.reading_id is None:
         raise InputError("This study has not been started.")
-    assignment.reading = Reading.objects.select_for_update().get(pk=assignment.reading_id)
+    assignment.reading = Reading.objects.select_for_update(no_key=True).get(pk=assignment.reading_id)
     return assignment.reading
 
 
