@@ -17,7 +17,7 @@ import { useProject } from "../shell/session";
 import { Listed } from "../shell/states";
 import { TableCard } from "../shell/TableCard";
 import { FileDrop } from "./FileDrop";
-import { countedOutcomes, readingOf } from "./outcomes";
+import { countedOutcomes, readingsOf } from "./outcomes";
 import { UPLOADS, type Upload, useTransfer } from "./transfers";
 
 function Hint({ icon: Glyph, title, children }: { icon: Icon; title: string; children: ReactNode }) {
@@ -44,7 +44,8 @@ function Status({ upload, job }: { upload: Upload; job?: Job }) {
   }
   if (job?.status === "failed") return <Badge color="red">Failed</Badge>;
   if (job?.status === "running") return <Badge>Importing {formatPercent(job.progress)}</Badge>;
-  if (readingOf(job)) return <Badge color="teal">Reading imported</Badge>;
+  const readings = readingsOf(job).length;
+  if (readings) return <Badge color="teal">{formatCount(readings, "reading")}</Badge>;
   if (!upload.counts) return upload.state === "queued" && <Badge color="gray">Waiting</Badge>;
   return countedOutcomes(upload.counts).map(({ outcome, count, label, color }) => (
     <Badge key={outcome} color={color}>

@@ -1,4 +1,4 @@
-import { Alert, Button, Card, Group, Progress, Stack, Text } from "@mantine/core";
+import { Alert, Badge, Button, Card, Group, Loader, Progress, Stack, Text, Title } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams } from "react-router";
 import { formatBytes, formatCount, formatDateTime, formatDuration } from "../shell/format";
@@ -10,7 +10,7 @@ import { Loaded } from "../shell/states";
 import { Notices } from "../studies/Notices";
 import { refreshStudies } from "../studies/queries";
 import { FileDrop } from "./FileDrop";
-import { readingOf } from "./outcomes";
+import { type ImportedReading, readingsOf } from "./outcomes";
 import { Report } from "./Report";
 import { cancelUpload, fetchUpload, storedBytes, type Upload, useTransfer } from "./transfers";
 
@@ -56,40 +56,39 @@ function Sending({ upload }: { upload: Upload }) {
   );
 }
 
-function ReadingStages({ reading }: { reading: string }) {
-  return useJobs({ subject: reading })
-    .toReversed()
-    .map((job) => <JobProgress key={job.id} job={job} />);
+function ReadingCard({ reading }: { reading: ImportedReading }) {
+  const { href } = useProject();
+  const stages = useJobs({ subject: reading.id }).toReversed();
+  return (
+    <Card mb="md">
+      <Stack>
+        <Group gap="xs">
+          <Title order={2}>{reading.name}</Title>
+          {!reading.is_new && <Badge color="gray">Already here</Badge>}
+          <Button component={Link} to={href(`readings/${reading.id}`)} ml="auto">
+            Open the reading
+          </Button>
+        </Group>
+        {stages.map((job) => (
+          <JobProgress key={job.id} job={job} />
+        ))}
+      </Stack>
+    </Card>
+  );
 }
 
 function Importing({ upload }: { upload: Upload }) {
-  const { href } = useProject();
   const job = useJob(upload.job);
-  const reading = readingOf(job);
   const { counts } = upload;
   const added =
     counts &&
     `${formatCount(counts.new_studies, "new study", "new studies")}, ${formatCount(counts.new_series, "new series", "new series")}`;
   return (
     <>
-      <Card mb="md">
-        <Stack>
-          {job && <JobProgress job={job} detail={added} />}
-          {reading && <ReadingStages reading={reading} />}
-          {upload.state === "ended" && (
-            <Group gap="xs">
-              {(reading || counts) && (
-                <Button component={Link} to={href(reading ? `readings/${reading}` : "studies")}>
-                  {reading ? "Open the reading" : "Go to studies"}
-                </Button>
-              )}
-              <Button component={Link} to={href("import")} variant="default">
-                Import more
-              </Button>
-            </Group>
-          )}
-        </Stack>
-      </Card>
+      <Card mb="md">{job ? <JobProgress job={job} detail={added} /> : <Loader size={18} color="dark.2" />}</Card>
+      {readingsOf(job).map((reading) => (
+        <ReadingCard key={reading.id} reading={reading} />
+      ))}
       {counts && <Notices />}
       {counts && <Report uploadId={upload.id} counts={counts} />}
     </>
@@ -109,7 +108,18 @@ export default function UploadPage() {
             title={upload.size ? `Import of ${formatCount(upload.file_count, "file")}` : "Import from an archive"}
             description={formatDateTime(upload.created_at)}
             back={{ to: href("import"), label: "Import" }}
-          />
+          >
+            {upload.state === "ended" && (
+              <Button component={Link} to={href("import")} variant="default">
+                Import more
+              </Button>
+            )}
+            {upload.counts && (
+              <Button component={Link} to={href("studies")}>
+                Go to studies
+              </Button>
+            )}
+          </PageHeader>
           {upload.state === "open" ? <Sending upload={upload} /> : <Importing upload={upload} />}
         </>
       )}

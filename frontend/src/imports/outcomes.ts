@@ -21,7 +21,13 @@ export function countedOutcomes(counts: Record<Outcome, number>) {
     .filter(({ count }) => count > 0);
 }
 
-/** The reading that an import made, if what it was given was a recording folder. */
-export function readingOf(job: Job | undefined): string | undefined {
-  return job?.status === "succeeded" ? (job.result as { reading?: string } | null)?.reading : undefined;
+export interface ImportedReading {
+  id: string;
+  name: string;
+  is_new: boolean;
+}
+
+/** The readings that an import made, if it was given recording folders. */
+export function readingsOf(job: Job | undefined): ImportedReading[] {
+  return (job?.result as { readings?: ImportedReading[] } | null | undefined)?.readings ?? [];
 }
