@@ -37,4 +37,5 @@ def delete_study(study: Study) -> None:
         study.delete()
     except (ProtectedError, RestrictedError):
         raise ConflictError(IN_USE) from None
-    Patient.objects.filter(id=study.patient_id, studies=None).delete()
+    if study.patient_id:
+        Patient.objects.filter(id=study.patient_id, studies=None).delete()

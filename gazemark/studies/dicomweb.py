@@ -160,7 +160,7 @@ def _client(archive: Archive) -> Iterator["DICOMwebClient"]:
         except InputError:
             raise
         except requests.HTTPError as error:
-            status = error.response.status_code
+            status = getattr(error.response, "status_code", 0)
             cause = (
                 "refused the credentials that the operator set" if status in (401, 403) else "answered with an error"
             )

@@ -28,7 +28,6 @@ def instances(series: Series) -> Iterator[Dataset]:
         numbers, indices = zip(*sorted(frames), strict=True)
         if len(numbers) < len(groups := dataset.get("PerFrameFunctionalGroupsSequence") or ()):
             dataset.PerFrameFunctionalGroupsSequence = [groups[number] for number in numbers]
-            dataset.NumberOfFrames = len(numbers)
             dataset.SOPInstanceUID = generate_uid(entropy_srcs=[dataset.SOPInstanceUID, str(numbers)])
         yield _with_pixels(dataset, series, list(indices))
 
@@ -48,6 +47,8 @@ def _with_pixels(dataset: Dataset, series: Series, indices: list[int]) -> Datase
     values = np.stack([series.stored(index, index + 1)[0] for index in indices])
     bits = 8 * values.itemsize
     dataset.Rows, dataset.Columns, dataset.SamplesPerPixel = series.rows, series.columns, series.channels
+    if "NumberOfFrames" in dataset:
+        dataset.NumberOfFrames = len(indices)
     if series.channels == 3:
         dataset.PhotometricInterpretation, dataset.PlanarConfiguration = "RGB", 0
     if values.dtype.kind == "f":

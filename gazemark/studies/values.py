@@ -20,7 +20,7 @@ def rescaled(stored: NDArray[Any], rescale: Rescale) -> NDArray[Any]:
     """Real values, such as Hounsfield units. Integers stay integers where the rescale allows it."""
     if rescale == (1, 0):
         return stored
-    kind = np.int32 if rescale.whole and stored.dtype.kind in "iu" and stored.itemsize <= 2 else np.float32
+    kind: Any = np.int32 if rescale.whole and stored.dtype.kind in "iu" and stored.itemsize <= 2 else np.float32
     values = stored.astype(kind)
     if rescale.slope != 1:
         values *= kind(rescale.slope)

@@ -98,7 +98,7 @@ class ArchivesViewSet(ProjectViewSet):
 
 
 class LookupSerializer(serializers.Serializer[Any]):
-    values = serializers.ListField(  # type: ignore[assignment]
+    values = serializers.ListField(
         child=serializers.CharField(allow_blank=True, max_length=limits.PATH_LENGTH, trim_whitespace=False),
         max_length=limits.LOOKUP_VALUES,
         help_text="Original patient ids, file names or paths, UIDs or accession numbers.",

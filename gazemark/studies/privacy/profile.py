@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from dicomanonymizer.dicom_anonymization_databases import dicomfields_2026c as table
-from pydicom.datadict import DicomDictionary, dictionary_VR, tag_for_keyword
+from pydicom.datadict import dictionary_has_tag, dictionary_keyword, dictionary_VR, tag_for_keyword
 from pydicom.dataelem import DataElement, RawDataElement
 from pydicom.dataset import Dataset
 from pydicom.filebase import DicomBytesIO
@@ -171,9 +171,9 @@ def _listed() -> dict[int, Action]:
 @cache
 def _action(tag: int) -> Action:
     # Private tags, group lengths, curves and overlays are not in this dictionary.
-    if tag not in DicomDictionary or tag >> 16 in (0x0000, 0x0002, 0x0004, 0x7FE0):
+    if not dictionary_has_tag(tag) or tag >> 16 in (0x0000, 0x0002, 0x0004, 0x7FE0):
         return Action.REMOVE
-    vr, *_, keyword = DicomDictionary[tag]
+    vr, keyword = dictionary_VR(tag), dictionary_keyword(tag)
     if (listed := _listed().get(tag)) is Action.DUMMY:
         return Action.REMOVE if vr == "SQ" else Action.NEW_UID if vr == "UI" else listed
     if listed is not None:

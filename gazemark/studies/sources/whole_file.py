@@ -19,4 +19,4 @@ class WholeFile:
     @cached_property
     def digest(self) -> str:
         with self.source.reading("it could not be read to its end"), self.source.open() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]

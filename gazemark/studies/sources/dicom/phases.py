@@ -47,6 +47,12 @@ def _split(frames: list[Frame], places: dict[Frame, int]) -> list[list[Frame]]:
         # An attribute that also changes from slice to slice, as trigger times do, would make extra phases.
         if len(groups) > 1 and sum(_depth(group, places) for group in groups) == depth:
             return [phase for group in groups for phase in _split(group, places)]
+    by_file = defaultdict(list)
+    for frame in frames:
+        by_file[frame.source].append(frame)
+    if 1 < len(by_file) < len(frames) and sum(_depth(group, places) for group in by_file.values()) == depth:
+        volumes = sorted(by_file.values(), key=lambda group: (min(map(_turn, group)), group[0].sop_uid))
+        return [phase for volume in volumes for phase in _split(volume, places)]
     return _split_by_turn(frames, places, depth)
 
 

@@ -1,5 +1,6 @@
 """Decodes one frame of a DICOM file."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import IO, Any, BinaryIO, cast
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydicom import uid
 from pydicom.dataset import Dataset, FileMetaDataset
-from pydicom.pixels import apply_color_lut, apply_modality_lut
+from pydicom.pixels.processing import apply_color_lut, apply_modality_lut
 
 from gazemark.studies import limits
 from gazemark.studies.sources.dicom.codecs import decoder_for
@@ -48,16 +49,17 @@ class PixelData:
     def read(self, index: int) -> NDArray[Any]:
         """Stored values, RGB for colour, or the output of the modality look-up table."""
         with self.source.reading("its pixels are damaged or cut short"):
-            if self.syntax == uid.DeflatedExplicitVRLittleEndian:
-                opened = self.source.seekable(inflate, limits.GIB)
-            else:
-                opened = self.source.seekable() if self.layout.number_of_frames > 1 else self.source.open()
-            with opened as file:
+            with self._open() as file:
                 file.seek(self.element.offset)
                 values = self._decode(file, index)
             if self.tables is not None:
                 values = (apply_color_lut if self.colour else apply_modality_lut)(values, self.tables)
             return np.asarray(values[..., :3] if self.colour else values, values.dtype.newbyteorder("="))
+
+    def _open(self) -> AbstractContextManager[IO[bytes]]:
+        if self.syntax == uid.DeflatedExplicitVRLittleEndian:
+            return self.source.seekable(inflate, limits.GIB)
+        return self.source.seekable() if self.layout.number_of_frames > 1 else self.source.open()
 
     def _decode(self, file: IO[bytes], index: int) -> NDArray[Any]:
         options: Any = {name: getattr(self.layout, name) for name in Layout.__slots__}

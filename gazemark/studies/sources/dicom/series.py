@@ -44,7 +44,7 @@ def without_files(stack: FileStack, lost: set[SourceFile]) -> FileStack:
 def _parallel_groups(frames: list[Frame]) -> list[list[Frame]]:
     """Frames of one size and orientation, the largest group first, so that a scout in a series is not phase 0."""
     groups: dict[object, list[list[Frame]]] = defaultdict(list)
-    for frame in sorted(frames, key=lambda frame: (frame.instance_number, frame.sop_uid, frame.index)):
+    for frame in sorted(frames, key=lambda frame: (frame.instance_number, frame.source.name, frame.index)):
         layout = frame.pixels.layout
         stands_alone = not frame.position and (layout.number_of_frames > 1 or frame.facts.modality not in SECTIONAL)
         inverted = layout.photometric_interpretation == "MONOCHROME1"

@@ -1,0 +1,30 @@
+from gazemark.studies.models.images import (
+    SLICE_KEY_BYTES,
+    Alias,
+    Patient,
+    ProjectKey,
+    Reference,
+    Series,
+    SeriesQuerySet,
+    Study,
+    StudyQuerySet,
+    pseudonyms_of,
+)
+from gazemark.studies.models.uploads import Outcome, ReportLine, Upload, UploadChunk
+
+__all__ = [
+    "SLICE_KEY_BYTES",
+    "Alias",
+    "Outcome",
+    "Patient",
+    "ProjectKey",
+    "Reference",
+    "ReportLine",
+    "Series",
+    "SeriesQuerySet",
+    "Study",
+    "StudyQuerySet",
+    "Upload",
+    "UploadChunk",
+    "pseudonyms_of",
+]

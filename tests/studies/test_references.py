@@ -1,0 +1,187 @@
+import highdicom
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from pydicom.sr.codedict import codes
+
+from gazemark.studies.batch import import_path
+from gazemark.studies.models import Patient, Reference, Series, Study
+from gazemark.studies.references.masks import parts
+from gazemark.studies.references.packing import unpack
+from gazemark.studies.sources import open_images
+from tests.studies import builders
+from tests.studies.builders import instance, save
+
+
+def l_shape():
+    mask = np.zeros((4, 12, 16), np.uint8)
+    mask[1:3, 2:9, 3] = mask[1:3, 8, 3:7] = 1
+    return mask
+
+
+def whole(reference):
+    return reference.mask(0, reference.series.slices)
+
+
+def messages(report):
+    return {line.source.name: (line.outcome, line.message) for line in report.lines}
+
+
+@given(arrays(np.uint8, (3, 5, 7), elements=st.integers(0, 3)))
+def test_masks_survive_packing(labels):
+    rebuilt = sum(part.value * unpack(part.packed, part.box, (5, 7), 0, 3) for part in parts(enumerate(labels)))
+    assert (rebuilt == labels).all()
+
+
+def test_a_manifest_names_patients_studies_and_boxes(project, tmp_path):
+    for seed, name in enumerate(["train/1.png", "test/1.png", "test/2.png", "test/3.png"]):
+        builders.picture(tmp_path / name, seed)
+    (tmp_path / "List.CSV").write_text(
+        "Exported from the ward's spreadsheet\n\n"
+        "Image;Patient ID;Study;Finding;XMin;YMin;XMax;YMax\n"
+        "train\\1.PNG;007;;mass;1,5;2;30;4\n"
+        "test/1.png;7;a;;;;;\n"
+        "2.png;7;a;;;;;\n"
+        "1.png;9;;;;;;\n"
+        "gone.png;9;;;;;;\n"
+    )
+
+    report = import_path(project, tmp_path)
+
+    said = "3 of 5 rows used; line 7: its file name fits several studies; line 8: its image was not found"
+    assert messages(report)["List.CSV"] == ("manifest", said)
+    assert sorted(patient.studies.get().series.count() for patient in Patient.objects.all()) == [1, 2]
+    assert report.studies_without_patient == 1
+    reference = Reference.objects.get()
+    assert (reference.label, reference.box, whole(reference).sum()) == ("mass", (2, 2, 0, 15, 4, 0), 14 * 3)
+
+
+def test_a_later_manifest_names_the_patient_but_never_changes_one(project, tmp_path):
+    import_path(project, builders.picture(tmp_path / "images/a.png"))
+    (manifest := tmp_path / "patients.csv").write_text("file,patient\nimages/a.png,12\n")
+    import_path(project, manifest)
+    patient = Study.objects.get().patient
+    manifest.write_text("file,patient\nimages/a.png,12\na.png,13\n")
+
+    assert "line 3: its image has another patient" in import_path(project, manifest).problems()[0]
+    assert Study.objects.get().patient == patient is not None
+
+
+def test_a_faulty_manifest_is_reported_without_its_cells(project, tmp_path):
+    builders.picture(tmp_path / "a.png")
+    (tmp_path / "boxes.csv").write_text("file,x_min,y_min,x_max,y_max\na.png,Quillfeather,1,2,3\n")
+    (tmp_path / "ward.csv").write_text("name,bed\nQuillfeather,4\n")
+    said = messages(import_path(project, tmp_path))
+    assert said["boxes.csv"] == ("failed", "line 2: x_min is not a number")
+    assert (said["ward.csv"][0], said["a.png"][0]) == ("skipped", "imported")
+
+
+@pytest.mark.parametrize("axes", ["as stored", "flipped", "permuted", "finer"])
+def test_a_nifti_mask_lands_on_the_same_millimetres(project, tmp_path, axes):
+    builders.series(tmp_path / "ct")
+    mask, affine = l_shape(), builders.lps_affine()
+    if axes == "flipped":
+        mask, affine = mask[::-1, ::-1], affine @ [[1, 0, 0, 0], [0, -1, 0, 11], [0, 0, -1, 3], [0, 0, 0, 1]]
+    elif axes == "permuted":
+        mask, affine = mask.transpose(2, 1, 0), affine[:, [2, 1, 0, 3]]
+    elif axes == "finer":
+        mask, affine = (
+            mask.repeat(3, axis=2),
+            affine @ [[1 / 3, 0, 0, -1 / 3], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]],
+        )
+    builders.nifti(tmp_path / "drawn.nii.gz", mask, affine)
+    (tmp_path / "manifest.csv").write_text("file,mask,finding\nct,drawn.nii.gz,nodule\n")
+
+    import_path(project, tmp_path)
+    import_path(project, tmp_path)
+
+    reference = Reference.objects.get()
+    assert Series.objects.count() == 1
+    assert (reference.label, reference.box) == ("nodule", (3, 2, 1, 6, 8, 2))
+    assert np.array_equal(whole(reference), l_shape())
+
+
+def test_a_mask_that_does_not_fit_is_refused(project, tmp_path):
+    builders.series(tmp_path / "ct")
+    far = builders.lps_affine()
+    far[:3, 3] += 500
+    builders.nifti(tmp_path / "far.nii", l_shape(), far)
+    builders.picture(tmp_path / "small.png", pixels=np.ones((5, 5), np.uint8))
+    (tmp_path / "manifest.csv").write_text("file,mask\nct,far.nii\nct,small.png\n")
+
+    said = messages(import_path(project, tmp_path))
+
+    assert said["far.nii"] == ("failed", "what it marks lies outside its image")
+    assert said["small.png"] == ("failed", "the mask is 1 x 5 x 5 but its image is 4 x 12 x 16 (slices, rows, columns)")
+
+
+def test_a_png_mask_or_a_box_goes_on_the_slice_of_the_file_that_it_names(project, tmp_path):
+    paths = save(tmp_path / "ct", [instance(height) for height in (0, 2, 4)])
+    import_path(project, tmp_path / "ct")
+    builders.picture(tmp_path / "later/outline.png", pixels=l_shape()[1] * 255)
+    rows = f"{paths[2].name},outline.png,,,,\n{instance(2).SOPInstanceUID},,1,2,3,4\n"
+    (tmp_path / "later/m.csv").write_text(f"image,mask,x_min,y_min,x_max,y_max\n{rows}")
+
+    import_path(project, tmp_path / "later")
+
+    assert sorted(reference.box for reference in Reference.objects.all()) == [(1, 2, 1, 3, 4, 1), (3, 2, 2, 6, 8, 2)]
+
+
+def test_masks_are_paired_by_the_usual_names(project, tmp_path):
+    for seed, split in enumerate(["train", "test"]):
+        builders.picture(tmp_path / split / "images/1.jpg", seed)
+        builders.picture(tmp_path / split / "masks/1.png", pixels=np.roll(l_shape()[1], seed, axis=1))
+    for level, sequence in enumerate(["t1", "flair"]):
+        builders.nifti(tmp_path / f"case_7_{sequence}.nii", np.full((4, 12, 16), level, np.int16))
+    builders.nifti(tmp_path / "case_7_seg.nii", l_shape())
+    builders.picture(tmp_path / "test/masks/2.png", pixels=l_shape()[1])
+
+    report = import_path(project, tmp_path)
+
+    boxes = {
+        line.source.name: [r.x_min for r in line.series.references.all()]
+        for line in report.lines
+        if line.outcome == "imported"
+    }
+    assert boxes == {"train/images/1.jpg": [3], "test/images/1.jpg": [4], "case_7_t1.nii": [3], "case_7_flair.nii": [3]}
+    assert messages(report)["test/masks/2.png"][0] == "failed"
+
+
+@pytest.mark.parametrize("kind", ["BINARY", "FRACTIONAL", "LABELMAP"])
+def test_a_dicom_seg_finds_its_series_after_de_identification(project, tmp_path, kind):
+    images = [instance(height) for height in (0, 2, 4, 6)]
+    save(tmp_path / "ct", images)
+    import_path(project, tmp_path / "ct")
+    labels = l_shape()
+    labels[3, 0, 10:] = 2
+    segments = [
+        highdicom.seg.SegmentDescription(number, label, codes.SCT.Tissue, codes.SCT.Tissue, "MANUAL")
+        for number, label in [(1, "Tumour by Okonkwo"), (2, "Vessel")]
+    ]
+    seg = highdicom.seg.Segmentation(
+        images, labels, kind, segments, builders.uid("s"), 9, builders.uid("i"), 1, "a", "b", "1", "2"
+    )
+    seg.save_as(tmp_path / "seg.dcm")
+
+    assert import_path(project, tmp_path / "seg.dcm").counts["reference"] == 1
+
+    references = Reference.objects.order_by("value")
+    assert [reference.label for reference in references] == ["Tumour by", "Vessel"]
+    assert np.array_equal(sum(reference.value * whole(reference) for reference in references), labels)
+
+
+def test_real_masks_land_on_their_lesions(project, shared_data, tmp_path):
+    volumes = shared_data / "volumes"
+    for name in ("chest_ct_LIDC-IDRI-0001.zip", "chest_ct_LIDC-IDRI-0001_reader_votes.nii.gz"):
+        (tmp_path / name).symlink_to(volumes / name)
+    (tmp_path / "m.csv").write_text(
+        "file,mask\nchest_ct_LIDC-IDRI-0001.zip,chest_ct_LIDC-IDRI-0001_reader_votes.nii.gz\n"
+    )
+
+    import_path(project, tmp_path)
+
+    all_four = Reference.objects.get(value=4)
+    assert all_four.mask(6, 7)[0, 367, 316]
+    assert np.median(open_images(tmp_path)[0].volume()[whole(all_four)]) > -200
