@@ -13,7 +13,7 @@ IN_USE = "Readings or labels refer to these images, so they cannot be deleted."
 def release(series: Series, admin: User) -> None:
     """An admin has looked and found no text. Earlier parts of the series show nothing more."""
     versions = Series.objects.filter(key=series.key, held=True, superseded=True)
-    covered = [version.id for version in versions if set(series.keys).issuperset(version.keys)]
+    covered = [version.id for version in versions if series.key_set >= version.key_set]
     Series.objects.filter(id__in=[series.id, *covered], held=True).update(held=False, released_by=admin)
     series.held = False
 
@@ -21,8 +21,7 @@ def release(series: Series, admin: User) -> None:
 @transaction.atomic
 def delete_series(series: Series) -> None:
     """With its earlier parts, and with its study if nothing else is in it."""
-    keys = set(series.keys)
-    versions = [version.id for version in Series.objects.filter(key=series.key) if keys.issuperset(version.keys)]
+    versions = [version.id for version in Series.objects.filter(key=series.key) if series.key_set >= version.key_set]
     try:
         Series.objects.filter(id__in=versions).delete()
     except (ProtectedError, RestrictedError):

@@ -1,6 +1,7 @@
 """Searches and pulls from DICOMweb archives. Only the addresses that the operator listed are ever contacted."""
 
 import logging
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -89,19 +90,17 @@ def search(archive: Archive, query: Query) -> tuple[list[ArchiveStudy], bool]:
     """One page of studies by QIDO-RS, and whether there are more."""
     days = "-".join(f"{day:%Y%m%d}" if day else "" for day in (query.date_from, query.date_to))
     filters = {
-        "PatientID": query.patient_id,
-        "PatientName": _containing(query.patient_name.replace(",", " ").replace(" ", "*")),
-        "AccessionNumber": query.accession,
+        "PatientID": _pattern(query.patient_id),
+        "PatientName": _pattern(query.patient_name, "*"),
+        "AccessionNumber": _pattern(query.accession),
         "ModalitiesInStudy": query.modality.upper(),
-        "StudyDescription": _containing(query.description),
+        "StudyDescription": _pattern(query.description, "*"),
         "StudyDate": "" if days == "-" else days,
     }
+    wanted = {keyword: value for keyword, value in filters.items() if value}
     with _client(archive) as client:
         found = client.search_for_studies(
-            limit=PAGE + 1,
-            offset=query.offset,
-            fields=["StudyDescription"],
-            search_filters={keyword: value for keyword, value in filters.items() if value},
+            limit=PAGE + 1, offset=query.offset, fields=["StudyDescription"], search_filters=wanted
         )
         return [_study(attributes) for attributes in found[:PAGE]], len(found) > PAGE
 
@@ -147,7 +146,13 @@ def _client(archive: Archive) -> Iterator["DICOMwebClient"]:
 
     import gazemark.studies.sources.dicom  # noqa: F401 (it silences pydicom)
 
-    with requests.Session() as session:
+    class Session(requests.Session):
+        def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
+            prepared = super().prepare_request(request)
+            prepared.url = str(prepared.url).replace("%2A", "*")  # See `_pattern`.
+            return prepared
+
+    with Session() as session:
         # A redirect, or a proxy from the environment, would lead somewhere that the operator did not list.
         session.max_redirects, session.trust_env = 0, False
         session.verify = archive.ca_bundle or True
@@ -175,8 +180,10 @@ def _client(archive: Archive) -> Iterator["DICOMwebClient"]:
             raise InputError("The archive's answer is not DICOMweb. Its address may be wrong.") from None
 
 
-def _containing(words: str) -> str:
-    return f"*{words.strip('*')}*" if words else ""
+def _pattern(text: str, around: str = "") -> str:
+    """Orthanc 1.10 does not decode escapes in a query, so whatever would need one becomes a wildcard."""
+    pattern = f"{around}{text}{around}" if text else ""
+    return re.sub(r"[^A-Za-z0-9._-]+", "*", pattern) if re.search("[A-Za-z0-9]", text) else pattern
 
 
 def _study(attributes: dict[str, Any]) -> ArchiveStudy:

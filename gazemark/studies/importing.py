@@ -56,6 +56,7 @@ class Staging:
         self.entries: list[Entry] = []
         self.new_studies = 0
         self._known: dict[str, list[Series]] = defaultdict(list)
+        self._by_fingerprint: dict[str, Series] = {}
         self._written: list[Series] = []
         self._committed = self._durable = False
         self._header_writer = lru_cache(maxsize=1)(self._new_header_writer)
@@ -66,6 +67,7 @@ class Staging:
         self._known.update({key: [] for key in keys})
         for series in where_in(Series.objects.all(), "key", keys):
             self._known[series.key].append(series)
+            self._by_fingerprint[series.fingerprint] = series
 
     def add(self, stack: FileStack, hints: Hints, progress: Progress, exact: bool = True) -> None:
         """Unless it must be stored `exact`ly, a stack is joined with what earlier imports brought of its series."""
@@ -74,10 +76,12 @@ class Staging:
         earlier = self._known[series_key]
         keys = [self.pseudonyms.digest("slice", series_key, i.identity)[:SLICE_KEY_BYTES] for i in stack.slices]
         layout, part = Layout(stack.geometry, stack.slices, keys), None
-        found = next((series for series in earlier if series.keys == keys), None) or self._exported(stack)
-        if not (found or exact) and earlier:
-            found = next((series for series in earlier if set(series.keys).issuperset(keys)), None)
-            layout, part = (None if found else versions.completed(stack, layout, earlier)) or (layout, None)
+        found = self._by_fingerprint.get(self._fingerprint(keys)) or self._exported(stack)
+        if not (found or exact):
+            found = next((series for series in earlier if series.key_set.issuperset(keys)), None)
+        if not (found or exact) and (joined := versions.completed(stack, layout, earlier)):
+            layout, part = joined
+            found = self._by_fingerprint.get(self._fingerprint(layout.keys))
 
         patient = stack.patient or hints.patient
         study_key = stack.study_key if stack.format == "dicom" else hints.study or series_key
@@ -89,7 +93,7 @@ class Staging:
             self._write(entry, stack, layout, hints, progress)
             if part and part.held:
                 entry.series.held, entry.series.hold_reason = True, part.hold_reason
-            earlier.append(entry.series)
+            self._by_fingerprint[entry.series.fingerprint] = entry.series
         if (stored_keys := entry.series.keys) != keys and len(stored_keys) > len(keys):
             places = {key: index for index, key in enumerate(stored_keys)}
             entry.names = [(name, at if at == WHOLE_SERIES else places[keys[at]]) for name, at in entry.names]
@@ -132,6 +136,9 @@ class Staging:
             return self.pseudonyms.key("series", stack.patient.casefold(), stack.study_key, stack.series_key)
         return self.pseudonyms.key("file", stack.slices[0].identity.partition("/")[0])
 
+    def _fingerprint(self, keys: Sequence[bytes]) -> str:
+        return self.pseudonyms.key("stack", b"".join(keys).hex())
+
     def _exported(self, stack: FileStack) -> Series | None:
         """An export is named after its series, and de-identifying it again would make a stranger of it."""
         name = Name.of_file(stack.slices[0].source.location)
@@ -151,7 +158,7 @@ class Staging:
     def _write(self, entry: Entry, stack: FileStack, layout: Layout, hints: Hints, progress: Progress) -> None:
         series = entry.series
         series.project, series.key, series.slice_keys = self.project, self._series_key(stack), b"".join(layout.keys)
-        series.fingerprint = self.pseudonyms.key("stack", series.slice_keys.hex())
+        series.fingerprint = self._fingerprint(layout.keys)
         for name in ("format", "number", "phase", "b_value", "echo_time", "seconds", "calibrated", "inverted"):
             setattr(series, name, getattr(stack, name))
         series.held, series.hold_reason = bool(stack.hold_reason), stack.hold_reason

@@ -51,6 +51,10 @@ def _with_pixels(dataset: Dataset, series: Series, indices: list[int]) -> Datase
         dataset.NumberOfFrames = len(indices)
     if series.channels == 3:
         dataset.PhotometricInterpretation, dataset.PlanarConfiguration = "RGB", 0
+    # Stored pixels have these applied.
+    for element in list(dataset):
+        if element.keyword == "ModalityLUTSequence" or ("PaletteColor" in element.keyword and series.channels == 3):
+            del dataset[element.tag]
     if values.dtype.kind == "f":
         dataset.BitsAllocated = bits
         setattr(dataset, "FloatPixelData" if bits == 32 else "DoubleFloatPixelData", values.tobytes())

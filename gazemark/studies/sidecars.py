@@ -1,6 +1,6 @@
 """What comes with images in an import, or after them: manifests, masks and boxes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -113,10 +113,13 @@ class Sidecars:
     def _pair(self, unnamed: list[FileStack], stacks: list[FileStack]) -> dict[FileStack, Sequence[FileStack | Series]]:
         """The masks that only their names give away, each with its images."""
         names = {stack: name for stack in unnamed if (name := mask_name(stack))}
-        pairing = Pairing(stack for stack in stacks if names and stack not in names)
+        phases = Counter(stack.series_key for stack in stacks)
+        volumes = [s for s in unnamed if s.format == "nifti" and s not in names and phases[s.series_key] == 1]
+        pairing = Pairing(stack for stack in stacks if (names or volumes) and stack not in names)
         pairs: dict[FileStack, Sequence[FileStack | Series]] = {
             stack: images for stack, name in names.items() if (images := pairing.images_of(stack, name))
         }
+        pairs |= {stack: images for stack in volumes if (images := pairing.images_labelled_by(stack))}
         alone = [stack for stack in names if stack not in pairs]
         for stack, matches in zip(alone, find_images(self.project, [names[s].stem for s in alone]), strict=True):
             series = [m.series for m in matches if sorted(m.series.geometry.shape) == sorted(stack.geometry.shape)]
@@ -189,9 +192,7 @@ class Sidecars:
                 self._faults[entry.manifest].setdefault("its image has another patient", []).append(entry.row.line)
 
     def _report_manifests(self) -> None:
-        rows = defaultdict[SourceFile, int](int)
-        for entry in self._entries:
-            rows[entry.manifest] += 1
+        rows = Counter(entry.manifest for entry in self._entries)
         for manifest, faults in self._faults.items():
             bad = len({line for lines in faults.values() for line in lines})
             self.report.manifest_faults += bad

@@ -18,6 +18,8 @@ from gazemark.studies.sources.files import FileError, Shelf, SourceFile, files_u
 RECORDING = "recording.json"
 USUAL_NAME = re.compile(r"(recording|gaze|displays|dictation|audio|targets|truth|manifest)(\.[a-z0-9]{2,4}){1,2}")
 """Names that identify nobody, and that make a message easier to act on."""
+QUOTED_NAME = re.compile(r'(?:(?<=image )|(?<=file )|(?<=patient ))"[^"]*"|"[^"]*"(?= has | holds )')
+"""How messages about a recording quote what its tables call an image or a patient. They give the line too."""
 
 
 @contextmanager
@@ -130,5 +132,6 @@ def _without_names(message: str, folder: Path, names: dict[str, str]) -> str:
             return "an entry of " * inside_zip + (last if USUAL_NAME.fullmatch(last) else names[name]) + tail
         return re.sub(r"^.*?(?=: |$)", "a path in the upload" if rest[:1] not in ":" else "the upload", rest, count=1)
 
+    message = QUOTED_NAME.sub(lambda name: name[0] if USUAL_NAME.fullmatch(name[0][1:-1]) else '"…"', message)
     pieces = re.split(f"(?={re.escape(str(folder))})", message)
     return "".join(re.sub(f"{re.escape(str(folder))}(.*)", anonymous, piece, flags=re.DOTALL) for piece in pieces)

@@ -18,9 +18,10 @@ SAME_MM = 0.01
 def completed(stack: FileStack, layout: Layout, earlier: Sequence[Series]) -> tuple[Layout, Series] | None:
     """The stack joined with the one earlier part of its series that it continues, and that part."""
     keys = set(layout.keys)
-    alike = [series for series in earlier if not series.superseded and _alike(series, stack)]
-    overlapping = [series for series in alike if not keys.isdisjoint(series.keys)]
-    if len(overlapping or alike) != 1 or keys.issuperset((part := (overlapping or alike)[0]).keys):
+    current = [series for series in earlier if not series.superseded]
+    overlapping = [series for series in current if not keys.isdisjoint(series.key_set)]
+    candidates = overlapping or [series for series in current if series.phase == stack.phase]
+    if len(candidates) != 1 or not _alike(part := candidates[0], stack) or keys >= part.key_set:
         return None
     kept = [index for index, key in enumerate(part.keys) if key not in keys]
     origins = np.vstack([layout.geometry.slice_origins, part.geometry.slice_origins[kept]])
@@ -51,8 +52,8 @@ def settle(new: Sequence[Series], stored: Iterable[Series]) -> list[Series]:
     for versions in by_key.values():
         covered: set[bytes] = set()
         for series in sorted(versions, key=lambda series: -series.slices):
-            series.superseded = covered.issuperset(series.keys)
-            covered.update(series.keys)
+            series.superseded = covered >= series.key_set
+            covered |= series.key_set
         marked += [series for series in versions if series.superseded and series.id not in fresh]
         taken = {series.phase for series in versions if not series.superseded and series.id not in fresh}
         for series in versions:

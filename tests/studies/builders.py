@@ -1,11 +1,14 @@
 """Small image files that are off-centre, non-square and oblique, and full of identity."""
 
+import gzip
 import zipfile
 from pathlib import Path
 
 import nibabel
 import numpy as np
 from PIL import Image
+from pydicom import dcmread
+from pydicom.data import get_testdata_file
 from pydicom.dataset import Dataset, FileMetaDataset
 from pydicom.uid import CTImageStorage, ExplicitVRLittleEndian, MRImageStorage, generate_uid
 from scipy.spatial.transform import Rotation
@@ -113,9 +116,15 @@ def zipped(path, folder):
 
 def sample(name):
     """A file that comes with pydicom or pydicom-data."""
-    from pydicom.data import get_testdata_file
-
     return Path(get_testdata_file(name, download=False))
+
+
+def mosaic(folder):
+    """The Siemens header that comes with nibabel, given pixels."""
+    with gzip.open(Path(nibabel.__file__).parent / "nicom/tests/data/siemens_dwi_1000.dcm.gz") as file:
+        dataset = dcmread(file)
+    dataset.PixelData = np.random.default_rng(0).integers(0, 4096, (dataset.Rows, dataset.Columns), np.uint16).tobytes()
+    return save(folder, [dataset])[0]
 
 
 def upload(client, api, folder):

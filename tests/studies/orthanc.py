@@ -18,7 +18,6 @@ def running_orthanc(folder, files):
     port = free_port()
     configuration = {
         "HttpPort": port,
-        "HttpBindAddresses": ["127.0.0.1"],
         "DicomServerEnabled": False,
         "RemoteAccessAllowed": False,
         "AuthenticationEnabled": True,

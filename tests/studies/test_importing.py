@@ -1,7 +1,6 @@
 import tracemalloc
 from pathlib import Path
 
-import nibabel
 import numpy as np
 import pytest
 from django.db import connection, transaction
@@ -141,6 +140,14 @@ def test_the_rest_of_a_series_completes_it_without_moving_stored_slices(project,
     assert open_images(export_series(whole, tmp_path / "out"))[0].volume()[:, 0, 0].tolist() == levels(whole)
 
 
+def test_the_halves_of_a_dynamic_series_join_phase_by_phase(project, tmp_path):
+    for heights in ([0, 2], [4, 6]):
+        cells = [(height, phase) for height in heights for phase in (1, 2)]
+        half = [instance(h, tag=t, AcquisitionNumber=t, pixels=builders.values(100 * t + h)) for h, t in cells]
+        import_path(project, save(tmp_path / str(heights), half)[0].parent)
+    assert [levels(series) for series in Series.objects.current()] == [[100, 102, 104, 106], [200, 202, 204, 206]]
+
+
 def test_part_of_a_stored_series_adds_nothing_unless_a_recording_showed_just_that(project, tmp_path):
     import_path(project, builders.series(tmp_path / "whole"))
     part = builders.series(tmp_path / "part", [2, 4])
@@ -156,9 +163,10 @@ def test_a_later_phase_gets_a_number_of_its_own(project, tmp_path):
     assert [(series.phase, series.echo_time) for series in Series.objects.current()] == [(0, 10), (1, 80)]
 
 
+@pytest.mark.filterwarnings("ignore:The DICOM readers")
 def test_an_export_is_the_same_image_and_known_again(project, mixed, tmp_path):
     import_path(project, mixed)
-    for file in (builders.sample("OT-PAL-8-face.dcm"), Path(nibabel.__file__).parent / "tests/data/0.dcm"):
+    for file in (builders.sample("OT-PAL-8-face.dcm"), builders.mosaic(tmp_path)):
         import_path(project, file)
     for series in Series.objects.all():
         path = export_series(series, tmp_path / "out")

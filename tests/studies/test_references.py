@@ -172,16 +172,19 @@ def test_a_dicom_seg_finds_its_series_after_de_identification(project, tmp_path,
     assert np.array_equal(sum(reference.value * whole(reference) for reference in references), labels)
 
 
-def test_real_masks_land_on_their_lesions(project, shared_data, tmp_path):
-    volumes = shared_data / "volumes"
-    for name in ("chest_ct_LIDC-IDRI-0001.zip", "chest_ct_LIDC-IDRI-0001_reader_votes.nii.gz"):
-        (tmp_path / name).symlink_to(volumes / name)
-    (tmp_path / "m.csv").write_text(
-        "file,mask\nchest_ct_LIDC-IDRI-0001.zip,chest_ct_LIDC-IDRI-0001_reader_votes.nii.gz\n"
-    )
+def test_a_second_volume_named_after_an_image_is_a_mask_only_if_it_holds_labels(project, tmp_path):
+    builders.nifti(tmp_path / "case.nii", np.ones((4, 12, 16), np.int16))
+    builders.nifti(tmp_path / "case_drawn.nii", l_shape())
+    builders.nifti(tmp_path / "case_map.nii", l_shape() * 0.7)
+    said = {name: outcome for name, (outcome, _) in messages(import_path(project, tmp_path)).items()}
+    assert said == {"case.nii": "imported", "case_drawn.nii": "reference", "case_map.nii": "imported"}
 
-    import_path(project, tmp_path)
 
-    all_four = Reference.objects.get(value=4)
-    assert all_four.mask(6, 7)[0, 367, 316]
-    assert np.median(open_images(tmp_path)[0].volume()[whole(all_four)]) > -200
+def test_real_masks_land_on_their_lesions(project, shared_data):
+    import_path(project, shared_data / "volumes")
+
+    brain, chest = Series.objects.get(format="nifti"), Series.objects.get(modality="CT")
+    assert sorted(reference.value for reference in brain.references.all()) == [1, 2, 4]
+    all_four_readers = chest.references.get(value=4).mask(6, 7)[0]
+    assert all_four_readers[367, 316]
+    assert np.median(chest.frame(6)[all_four_readers]) > -200

@@ -44,7 +44,7 @@ def test_an_upload_resumes_in_any_order(api, admin, run_jobs, tmp_path, settings
     ]
     url = f"{api}/uploads/{admin.post(f'{api}/uploads/', {'files': listed}).json()['id']}"
 
-    for number in (2, 0, 0):
+    for number in (3, 2, 0, 0):
         assert put(admin, url, number, stream[number * 1000 :][:1000]).status_code == 204
     assert put(admin, url, 1, b"short").status_code == put(admin, url, 9, b"").status_code == 400
     assert admin.post(f"{url}/finish/").status_code == 409
@@ -192,6 +192,7 @@ def test_abandoned_and_cancelled_uploads_go_and_others_stay(api, admin, tmp_path
         ("Quill feather/scan, 1.png: damaged", "file 2: damaged"),
         ("Quill feather/displays.csv, line 3: no start", "displays.csv, line 3: no start"),
         ("Quill feather/scan, 1.png/Marguerite/1.dcm: damaged", "an entry of file 2: damaged"),
+        ('Quill feather/displays.csv: the image "Marg.png" is gone', 'displays.csv: the image "…" is gone'),
         ("Quill feather/Marguerite.ogg: not found", "a path in the upload: not found"),
     ],
 )

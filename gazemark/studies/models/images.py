@@ -179,6 +179,10 @@ class Series(Record):
         packed = bytes(self.slice_keys)
         return [packed[start : start + SLICE_KEY_BYTES] for start in range(0, len(packed), SLICE_KEY_BYTES)]
 
+    @cached_property
+    def key_set(self) -> frozenset[bytes]:
+        return frozenset(self.keys)
+
     def rescale(self, index: int) -> Rescale:
         return Rescale(*self.rescales[index if len(self.rescales) > 1 else 0])
 

@@ -41,8 +41,6 @@ NAMES = (
     "NameOfPhysiciansReadingStudy",
 )
 CODES = ("PatientID", "OtherPatientIDs", "AccessionNumber", "PatientBirthDate")
-ALREADY_APPLIED = re.compile(r".*PaletteColor.*|ModalityLUTSequence|ExtendedOffsetTable.*|LengthToEnd")
-"""Stored pixels are decoded, with these applied."""
 DUMMIES = {"DA": "19000101", "TM": "000000", "DT": "19000101000000", "AS": "000D", "PN": "Removed^", "CS": "REMOVED"}
 DUMMIES |= {"LO": "Removed", "SH": "Removed", "AE": "REMOVED", "ST": "Removed", "LT": "Removed", "UC": "Removed"}
 OPTIONS = {
@@ -184,7 +182,7 @@ def _action(tag: int) -> Action:
     if vr in ("PN", "DA", "DT", "TM"):
         return Action.EMPTY
     is_opaque = vr in ("LT", "ST", "UT", "UR", "AE", "UN") or (vr == "OB" and keyword != "ICCProfile")
-    return Action.REMOVE if is_opaque or ALREADY_APPLIED.fullmatch(keyword) else Action.KEEP
+    return Action.REMOVE if is_opaque else Action.KEEP
 
 
 def _marks(name: str) -> dict[str, Any]:

@@ -1,13 +1,18 @@
 """Finds the image of a mask by the names that data sets commonly give them."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import takewhile
 
+import numpy as np
+
 from gazemark.studies.names import Name, names_of
 from gazemark.studies.sources import FileStack
+from gazemark.studies.sources.files import FileError
 
+FEW_LABELS = 16
 MASK_FOLDER = re.compile(r"masks?|labels?(tr|ts)?|seg(s|mentations?)?|ground_?truth")
 MASK_SUFFIX = re.compile(r"(^|[-_. ])(masks?|labels?|seg|segm|segmentation)([-_ ]?\d{1,2})?$")
 
@@ -43,10 +48,34 @@ class Pairing:
         named = namesakes if name.stem else self._by_folder[_folder(mask)]
         fitting = [stack for stack in named if sorted(stack.geometry.shape) == sorted(mask.geometry.shape)]
         closeness = [_closeness(stack, mask) for stack in fitting]
-        closest = [stack for stack, close in zip(fitting, closeness, strict=True) if close == max(closeness)]
+        best = max(closeness, default=None)
+        closest = [stack for stack, close in zip(fitting, closeness, strict=True) if close == best]
         # Several images of one case lie side by side. Namesakes in different folders are different cases.
         is_one_case = len({_folder(stack) for stack in closest}) == 1 and (mask.format == "nifti" or len(closest) == 1)
         return closest if is_one_case else []
+
+
+    def images_labelled_by(self, volume: FileStack) -> list[FileStack]:
+        """For a NIfTI file that holds a few labels, and whose name is an image's with something added."""
+        name = Name.parse(volume.slices[0].source.location)
+        for gap in reversed(list(re.finditer(r"(?<=.)[-_. ]", name.stem)) if volume.format == "nifti" else []):
+            stem = name.stem[: gap.start()]
+            if self._exact[stem] and (images := self.images_of(volume, name._replace(stem=stem))):
+                return images if _holds_labels(volume) else []
+        return []
+
+
+def _holds_labels(volume: FileStack) -> bool:
+    marked = 0
+    try:
+        for index in range(len(volume.slices)):
+            values = volume.frame(index)
+            if not (values.min() >= 0 and values.max() <= FEW_LABELS and (values % 1 == 0).all()):
+                return False
+            marked += int(np.count_nonzero(values))
+    except FileError:
+        return False
+    return 0 < marked < math.prod(volume.geometry.shape) / 2
 
 
 def _folder(stack: FileStack) -> str:

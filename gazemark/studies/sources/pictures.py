@@ -1,5 +1,6 @@
 """PNG and JPEG. Only the pixels are read, as stored: EXIF, its orientation included, is left behind."""
 
+import logging
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -14,6 +15,9 @@ from gazemark.studies.sources.whole_file import WholeFile
 from gazemark.studies.values import Rescale
 
 DAMAGED = "the picture is damaged or cut short"
+
+# Its debug lines quote EXIF.
+logging.getLogger("PIL").setLevel(logging.INFO)
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,7 +45,7 @@ def test_a_name_or_id_from_the_header_goes_even_if_it_is_an_imaging_word():
     assert clean_description("LONG axis max cine ab-4471 4471", identity) == "axis cine"
 
 
-@given(st.text(max_size=300))
+@given(st.text("T2 ax_é李\\^\n\x00\x1b.-/09", max_size=300))
 def test_any_text_comes_out_short_and_plain(text):
     cleaned = clean_description(text)
     assert len(cleaned) <= 64

@@ -1,9 +1,9 @@
 import json
+import shutil
 import subprocess
 import zipfile
 from pathlib import Path
 
-import nibabel
 import numpy as np
 import pytest
 import SimpleITK
@@ -83,13 +83,14 @@ def test_the_chest_nodule_lies_at_its_published_position(shared_data):
     assert chest.frame(6)[367, 316] > -100 > chest.frame(15)[367, 316]
 
 
-@pytest.mark.parametrize(
-    "file",
-    [builders.sample("eCT_Supplemental.dcm"), Path(nibabel.__file__).parent / "tests/data/0.dcm"],
-    ids=["enhanced", "mosaic"],
-)
-def test_multi_frame_files_agree_with_dcm2niix(tmp_path, file):
-    (tmp_path / "in.dcm").write_bytes(file.read_bytes())
+@pytest.mark.filterwarnings("ignore:The DICOM readers")
+@pytest.mark.parametrize("kind", ["enhanced", "mosaic"])
+def test_multi_frame_files_agree_with_dcm2niix(tmp_path, kind):
+    file = (
+        builders.mosaic(tmp_path)
+        if kind == "mosaic"
+        else Path(shutil.copy(builders.sample("eCT_Supplemental.dcm"), tmp_path))
+    )
     subprocess.run([program("dcm2niix"), "-f", "out", "-o", tmp_path, tmp_path], check=True, capture_output=True)
     (ours,), (theirs,) = open_images(file), open_images(tmp_path / "out.nii")
 

@@ -86,6 +86,7 @@ def test_a_stream_larger_than_its_header_is_not_decoded(tmp_path):
         volume(tmp_path)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     "name", ["MR_small_jp2klossless.dcm", "SC_rgb_jpeg_dcmtk.dcm", "MR_small_RLE.dcm", "rtdose.dcm"]
 )

@@ -84,7 +84,16 @@ def pixel_data(source: SourceFile, header: Header, element: PixelElement) -> Pix
     if has_tables:
         dataset.file_meta = FileMetaDataset()
         dataset.file_meta.TransferSyntaxUID = syntax
+        if syntax == uid.ExplicitVRBigEndian:
+            _swap_palette(dataset)
     return PixelData(source, syntax, element, layout, dataset if has_tables else None)
+
+
+def _swap_palette(dataset: Dataset) -> None:
+    """pydicom takes a plain palette to be little-endian, whatever the file is."""
+    for keyword in (f"{colour}PaletteColorLookupTableData" for colour in ("Red", "Green", "Blue")):
+        if keyword in dataset:
+            dataset[keyword].value = np.frombuffer(dataset[keyword].value, ">u2").astype("<u2").tobytes()
 
 
 def _check_syntax(syntax: uid.UID) -> None:

@@ -85,7 +85,7 @@ def _stack(frames: list[Frame], phase: int, first_moment: float | None) -> FileS
     start = min((frame.moment for frame in frames if frame.moment is not None), default=None)
     study_start = facts.study_start
     # Where one of the two has lost its date, their difference would give the other away.
-    if study_start is None or first_moment is None or abs(first_moment - study_start) > LONGEST_STUDY_SECONDS:
+    if study_start is None or first_moment is None or not 0 <= first_moment - study_start < LONGEST_STUDY_SECONDS:
         study_start = first_moment
     seconds = None if start is None or study_start is None else round(start - study_start, 3)
     return FileStack(
@@ -105,7 +105,7 @@ def _stack(frames: list[Frame], phase: int, first_moment: float | None) -> FileS
         window=middle.window,
         b_value=middle.contrast.b_value,
         echo_time=middle.contrast.echo_time,
-        seconds=seconds if abs(seconds or 0) < LONGEST_STUDY_SECONDS else None,
+        seconds=seconds if (seconds or 0) < LONGEST_STUDY_SECONDS else None,
         compressed=middle.pixels.syntax.is_encapsulated or middle.source.archive is not None,
         hold_reason=next((frame.hold_reason for frame in frames if frame.hold_reason), ""),
     )
