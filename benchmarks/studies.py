@@ -96,7 +96,9 @@ def measure_server(ct: Path, pictures: Path) -> None:
         opened = server.admin.post(f"{api}/uploads/", json={"files": listed}).raise_for_status().json()
         stream = io.BytesIO(b"".join(file.read_bytes() for file in files))
         for number in opened["missing"]:
-            server.admin.put(f"{api}/uploads/{opened['id']}/chunks/{number}/", content=stream.read(opened["chunk_size"]))
+            server.admin.put(
+                f"{api}/uploads/{opened['id']}/chunks/{number}/", content=stream.read(opened["chunk_size"])
+            )
         server.admin.post(f"{api}/uploads/{opened['id']}/finish/").raise_for_status()
         if (job := server.finished_jobs(project)[0])["status"] != "succeeded":
             sys.exit(job["error"])
@@ -108,12 +110,16 @@ def measure_server(ct: Path, pictures: Path) -> None:
     with running_server(team=False) as server:
         upload(DATA / "brain/test/images")
         api, seconds = upload(pictures)
-        print(f"Upload and import 700 pictures: {seconds:.2f} s; a page of 100 studies: {milliseconds(f'{api}/studies/'):.0f} ms")
+        print(
+            f"Upload and import 700 pictures: {seconds:.2f} s; a page of 100 studies: {milliseconds(f'{api}/studies/'):.0f} ms"
+        )
         api, seconds = upload(ct)
         series = f"{api}/series/{server.admin.everything(f'{api}/series/')[0]['id']}/"
         print(f"Upload and import the CT: {seconds:.2f} s")
         print(f"Its geometry and first slice: {milliseconds(series, f'{series}frames/?start=150'):.0f} ms")
-        print(f"All 300 slices: {milliseconds(*(f'{series}frames/?start={at}&count=20' for at in range(0, 300, 20))):.0f} ms")
+        print(
+            f"All 300 slices: {milliseconds(*(f'{series}frames/?start={at}&count=20' for at in range(0, 300, 20))):.0f} ms"
+        )
 
 
 def measure_memory(scratch: Path, ct: Path) -> None:
@@ -146,8 +152,13 @@ def main(scratch: Path) -> None:
     seconds = min(import_seconds(ct, project := new_project()) for _ in range(3))
     print(f"Whole import: {seconds:.2f} s, {seconds / peer:.2f} times SimpleITK's read")
     print(f"The same again, adding nothing: {import_seconds(ct, project):.2f} s")
-    empty, large = import_seconds(pictures, new_project()), import_seconds(pictures, new_project(STUDIES_IN_LARGE_PROJECT))
-    print(f"700 pictures: {empty:.2f} s into an empty project, {large:.2f} s into one of {STUDIES_IN_LARGE_PROJECT:,} studies")
+    empty, large = (
+        import_seconds(pictures, new_project()),
+        import_seconds(pictures, new_project(STUDIES_IN_LARGE_PROJECT)),
+    )
+    print(
+        f"700 pictures: {empty:.2f} s into an empty project, {large:.2f} s into one of {STUDIES_IN_LARGE_PROJECT:,} studies"
+    )
 
     measure_server(ct, pictures)
     shutil.rmtree(scratch / "data/files")

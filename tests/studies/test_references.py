@@ -10,7 +10,6 @@ from gazemark.studies.batch import import_path
 from gazemark.studies.models import Patient, Reference, Series, Study
 from gazemark.studies.references.masks import parts
 from gazemark.studies.references.packing import unpack
-from gazemark.studies.sources import open_images
 from tests.studies import builders
 from tests.studies.builders import instance, save
 

@@ -54,7 +54,6 @@ class Pairing:
         is_one_case = len({_folder(stack) for stack in closest}) == 1 and (mask.format == "nifti" or len(closest) == 1)
         return closest if is_one_case else []
 
-
     def images_labelled_by(self, volume: FileStack) -> list[FileStack]:
         """For a NIfTI file that holds a few labels, and whose name is an image's with something added."""
         name = Name.parse(volume.slices[0].source.location)
