@@ -1,65 +1,103 @@
 """Checks what Whisper heard against the voice that was there, and listens again where the two disagree.
 
 Whisper sometimes stops early, skips a sentence, loops on a phrase, or makes words of a noise. Each shows as an
-utterance with too few or too many letters for its length, or with words that the model itself does not believe.
+utterance with too few or too many words for its sound, or with words that the model itself does not believe.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, islice
 
-from gazemark.platform.audio import Samples
-from gazemark.speech.engines import Hearing
+import numpy as np
+
+from gazemark.speech.engines import Engine, Hearing
 from gazemark.speech.voice import Utterance
-from gazemark.speech.windows import Window, pack
+from gazemark.speech.windows import CAPACITY_SECONDS, Window, pack
 from gazemark.speech.words import Word
 
-Hear = Callable[[Sequence[Samples]], list[Hearing]]
-
-# Doubtful utterances are heard again in half-full windows, and then each alone.
-RETRY_CAPACITIES = (15.0, 0.0)
-MAX_WORDS_PER_SECOND = 7
-SLACK_SECONDS = 0.55
+# Misheard utterances are gathered and heard again in emptier windows, and at last each alone.
+CAPACITIES = (CAPACITY_SECONDS, 15.0, 0.0)
+SLACK_SECONDS = 0.5
 SECONDS_PER_LETTER = 0.09
 LETTERS_PER_DIGIT = 5
-SQUEEZED_SECONDS = 0.1
+UNIT_LETTERS = {"mm": 11, "cm": 11}
+# Nobody says four words this quickly.
+SQUEEZED_SECONDS = 0.15
+MAX_WORDS_PER_SECOND = 8
 
 
-def listen(hear: Hear, windows: Sequence[Window], retries: Sequence[float] = RETRY_CAPACITIES) -> list[Word]:
-    """The words of the windows, in order, on the audio's clock."""
-    words: list[Word] = []
-    doubtful: list[Utterance] = []
-    for window, hearing in zip(windows, hear([window.samples() for window in windows]), strict=True):
-        placed = window.place(hearing.words)
-        faults = [_misheard(*pair) for pair in zip(window.utterances, placed, strict=True)]
-        for index, (utterance, heard) in enumerate(zip(window.utterances, placed, strict=True)):
-            # A skipped or doubled sentence also spoils the alignment of its neighbours.
-            if retries and len(placed) > 1 and any(faults[max(index - 1, 0) : index + 2]):
-                doubtful.append(utterance)
-            elif not _invented(utterance, heard, hearing.no_speech):
-                words += heard
-    if doubtful:
-        words += listen(hear, list(pack(doubtful, retries[0])), retries[1:])
-    return sorted(words, key=lambda word: word.start)
+@dataclass(frozen=True)
+class Attempt:
+    words: list[Word]
+    misfit: float
+    """Roughly the seconds of speech that the words leave out or add. 0 when they fit."""
 
 
-def _misheard(utterance: Utterance, words: Sequence[Word]) -> bool:
-    starts = [utterance.voice_start, *(word.start for word in words), utterance.voice_end]
-    lengths = [0, *(len(word.text) + LETTERS_PER_DIGIT * sum(map(str.isdigit, word.text)) for word in words)]
-    stretched = any(
-        later - earlier > SLACK_SECONDS + SECONDS_PER_LETTER * letters
-        for (earlier, later), letters in zip(pairwise(starts), lengths, strict=True)
-    )
-    squeezed = any(third.start - first.start < SQUEEZED_SECONDS for first, third in zip(words, words[3:], strict=False))
-    return stretched or squeezed or _crowded(utterance, words)
+class Listener:
+    def __init__(self, engine: Engine, language: str, prompt: str) -> None:
+        self._engine, self._language, self._prompt = engine, language, prompt
+        self._best: dict[float, Attempt] = {}
+
+    def listen(self, utterances: Iterable[Utterance], reached: Callable[[float], None]) -> tuple[Word, ...]:
+        """The words in order, on the audio's clock. `reached` is told how far the work has come."""
+        with ThreadPoolExecutor(self._engine.parallel_calls) as pool:
+            for capacity in CAPACITIES:
+                utterances = self._misheard(pool, pack(utterances, capacity), reached)
+            deque(utterances, maxlen=0)
+        return tuple(chain.from_iterable(self._best[start].words for start in sorted(self._best)))
+
+    def _misheard(
+        self, pool: ThreadPoolExecutor, windows: Iterator[Window], reached: Callable[[float], None]
+    ) -> Iterator[Utterance]:
+        """Keeps the best attempt at each utterance, and passes on those that are worth another."""
+        for window, hearing in self._heard(pool, windows):
+            for utterance, words in zip(window.utterances, window.place(hearing.words), strict=True):
+                attempt = _judged(utterance, words, hearing.no_speech)
+                best = self._best.get(utterance.start)
+                if best is None or attempt.misfit < best.misfit:
+                    self._best[utterance.start] = attempt
+                if attempt.misfit and len(window.utterances) > 1:
+                    yield utterance
+            reached(window.utterances[-1].start)
+
+    def _heard(self, pool: ThreadPoolExecutor, windows: Iterator[Window]) -> Iterator[tuple[Window, Hearing]]:
+        """In order, and reading only one batch ahead, which `Executor.map` would not."""
+        pending: deque[tuple[list[Window], Future[list[Hearing]]]] = deque()
+        while (batch := list(islice(windows, self._engine.batch_size))) or pending:
+            if batch:
+                samples = [window.samples() for window in batch]
+                pending.append((batch, pool.submit(self._engine.hear, samples, self._language, self._prompt)))
+            if not batch or len(pending) > self._engine.parallel_calls or pending[0][1].done():
+                done, hearings = pending.popleft()
+                yield from zip(done, hearings.result(), strict=True)
 
 
-def _crowded(utterance: Utterance, words: Sequence[Word]) -> bool:
-    return len(words) > 1 + MAX_WORDS_PER_SECOND * (utterance.voice_end - utterance.voice_start)
+def _judged(utterance: Utterance, words: list[Word], no_speech: float) -> Attempt:
+    belief = math.exp(sum(math.log(max(word.probability, 1e-3)) for word in words) / max(len(words), 1))
+    looping = len(words) > 2 + MAX_WORDS_PER_SECOND * utterance.seconds
+    # The second rule is Whisper's own, for a window of noise.
+    if looping or (no_speech > 0.6 and belief < 0.37):
+        words = []
+    return Attempt(words, _unheard(utterance, words) + _squeezed(words))
 
 
-def _invented(utterance: Utterance, words: Sequence[Word], no_speech: float) -> bool:
-    if not words:
-        return False
-    belief = math.exp(sum(math.log(max(word.probability, 1e-3)) for word in words) / len(words))
-    return _crowded(utterance, words) or (no_speech > 0.6 and belief < 0.37)
+def _unheard(utterance: Utterance, words: Sequence[Word]) -> float:
+    """Seconds of sound beyond what each word could take to say."""
+    sounds = utterance.sounds
+    starts = np.array([sounds[0, 0], *(word.start for word in words), sounds[-1, 1]])
+    sounded = (starts[:, None].clip(sounds[:, 0], sounds[:, 1]) - sounds[:, 0]).sum(axis=1)
+    allowed = SLACK_SECONDS + SECONDS_PER_LETTER * np.array([0, *(_letters(word.text) for word in words)])
+    return float((np.diff(sounded) - allowed).clip(0).sum())
+
+
+def _letters(text: str) -> int:
+    """As spoken: numbers and units are written short, and a character of some scripts is a syllable."""
+    written = text.strip(".,")
+    return UNIT_LETTERS.get(written, len(written.encode()) + LETTERS_PER_DIGIT * sum(map(str.isdigit, written)))
+
+
+def _squeezed(words: Sequence[Word]) -> float:
+    return 0.3 * sum(last.end - first.start < SQUEEZED_SECONDS for first, last in zip(words, words[3:], strict=False))

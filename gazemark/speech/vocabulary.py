@@ -139,7 +139,7 @@ PRESETS = {
     "prostate": Vocabulary(
         (_LESION, _NODULE, _TUMOR, _MASS, _CARCINOMA, _CYST, _ABSCESS),
         _IGNORED,
-        "There is a hypointense lesion in the peripheral zone, PI-RADS 4.",
+        "There is a lesion in the peripheral zone, hypointense, PI-RADS 4.",
     ),
 }
 DEFAULT = merged(PRESETS.values())

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gazemark.platform.audio import SAMPLE_RATE, Samples
 
@@ -18,6 +19,9 @@ LEAD = 4
 TAIL = 2
 MIN_VOICED = 4
 MAX_LENGTH = 750
+# Within an utterance, loudness is measured in steps of 10 ms. A stop consonant is silent for less than a gap.
+STEP = 160
+GAP_STEPS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +30,8 @@ class Utterance:
 
     start: float
     samples: Samples
-    voice_start: float
-    voice_end: float
-    clarity: float
-    """The detector's mean belief that this is a voice, from 0 to 1."""
+    sounds: NDArray[np.float64]
+    """Start and end of each stretch that stands out from the room's noise. There is at least one."""
 
     @property
     def seconds(self) -> float:
@@ -73,8 +75,7 @@ class UtteranceFinder:
             if np.count_nonzero(self._beliefs[first:end] >= VOICE_STARTS) >= MIN_VOICED:
                 begin = max(first - LEAD, 0)
                 samples = self._samples[begin * FRAME : cut * FRAME].copy()
-                clarity = float(self._beliefs[first:end].mean())
-                yield Utterance(self._time(begin), samples, self._time(first), self._time(end), clarity)
+                yield Utterance(self._time(begin), samples, self._time(begin) + _sounds(samples))
             self._drop(cut)
         self._drop(len(self._beliefs) - LEAD)
 
@@ -90,6 +91,17 @@ class UtteranceFinder:
 
     def _time(self, frame: int) -> float:
         return self._origin + (self._dropped + frame) * FRAME_SECONDS
+
+
+def _sounds(samples: Samples) -> NDArray[np.float64]:
+    """The detector is tens of milliseconds late and rides over short pauses. Loudness is exact in both."""
+    power = np.square(samples[: len(samples) // STEP * STEP]).reshape(-1, STEP).mean(axis=1)
+    noise, speech = np.percentile(power, [5, 95])
+    loud = np.flatnonzero(power >= np.clip(4 * noise, speech / 3000, speech / 10))
+    gaps = np.flatnonzero(np.diff(loud) > GAP_STEPS)
+    steps = np.c_[loud[np.r_[0, gaps + 1]], loud[np.r_[gaps, -1]] + 1]
+    lengths = steps[:, 1] - steps[:, 0]
+    return steps[lengths >= min(3, lengths.max())] * (STEP / SAMPLE_RATE)
 
 
 class _Detector:

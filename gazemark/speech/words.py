@@ -1,6 +1,6 @@
 """What was said. Times are seconds: on the audio's clock from an engine, on the recording's once shifted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -38,6 +38,10 @@ class Mention:
 def shifted(words: Iterable[Word], seconds: float) -> tuple[Word, ...]:
     """The words on another clock, on which the audio starts at `seconds`."""
     return tuple(Word(word.text, word.start + seconds, word.end + seconds, word.probability) for word in words)
+
+
+def joined(words: Sequence[Word]) -> Word:
+    return Word(text_of(words), words[0].start, words[-1].end, min(word.probability for word in words))
 
 
 def text_of(words: Iterable[Word]) -> str:

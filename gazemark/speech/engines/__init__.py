@@ -9,9 +9,9 @@ from pathlib import Path
 from threading import Lock
 from typing import Protocol
 
+from gazemark.platform.audio import Samples
 from gazemark.platform.errors import InputError
 from gazemark.platform.progress import Progress
-from gazemark.platform.audio import Samples
 from gazemark.speech.words import Word
 
 ENGINES = {"faster-whisper": "faster", "openai-whisper": "reference"}

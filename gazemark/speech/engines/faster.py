@@ -12,8 +12,8 @@ import faster_whisper
 import numpy as np
 from faster_whisper.tokenizer import Tokenizer
 
-from gazemark.platform.errors import InputError
 from gazemark.platform.audio import Samples
+from gazemark.platform.errors import InputError
 from gazemark.speech.engines import Hearing
 from gazemark.speech.engines.tokens import join_punctuation
 from gazemark.speech.weights import converted_model

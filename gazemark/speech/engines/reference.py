@@ -6,8 +6,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from gazemark.platform.errors import InputError
 from gazemark.platform.audio import Samples
+from gazemark.platform.errors import InputError
 from gazemark.speech.engines import Hearing
 from gazemark.speech.engines.tokens import join_punctuation
 from gazemark.speech.weights import original_model

@@ -4,19 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from gazemark.speech.mentions.assertion import NEW_STATEMENT, SEPARATORS, determiner, is_denied, is_doubted
+from gazemark.speech.mentions.assertion import NEW_STATEMENT, determiner, is_denied, is_doubted
 from gazemark.speech.mentions.cues import CUES, Role
 from gazemark.speech.mentions.details import NUMBERS, SIZE, location_in, side_in, size_in
 from gazemark.speech.mentions.near_misses import forgive
-from gazemark.speech.mentions.phrases import Phrase, read_phrases, terms_of
+from gazemark.speech.mentions.phrases import Phrase, read_phrases, terms_of, text_of
 from gazemark.speech.mentions.sentences import split_sentences
 from gazemark.speech.vocabulary import DEFAULT, Finding, Vocabulary
-from gazemark.speech.words import Mention, Word
+from gazemark.speech.words import Mention, Word, joined
 
 VERSION = "1"
 # How long "it" and "another one" can still mean the last finding.
 FOLLOW_UP_SECONDS = 10.0
 MAX_COUNT = 9
+DIVIDERS = {Role.COMMA, Role.AND, Role.OR, Role.WITH, Role.MEANING}
+POINTERS_BACK = ("this", "it", "that", "findings", "appearance", "most")
 
 
 def find_mentions(words: Sequence[Word], vocabulary: Vocabulary = DEFAULT, language: str = "en") -> list[Mention]:
@@ -42,7 +44,7 @@ def find_mentions(words: Sequence[Word], vocabulary: Vocabulary = DEFAULT, langu
 
 
 def _without_compounds(phrases: Sequence[Phrase]) -> list[Phrase]:
-    """ "Mass lesion" is one finding, named by its first word."""
+    """A "mass lesion" is one finding, named by its first word."""
     kept: list[Phrase] = []
     for phrase in phrases:
         if kept and phrase.finding and kept[-1].finding:
@@ -58,40 +60,40 @@ def _with_implied(phrases: Sequence[Phrase], finding: Finding | None) -> list[Ph
     for phrase, following in pairwise(phrases):
         finding = phrase.finding or finding
         alone = phrase.text in ("another", "a second", "a third", "one more") and following.role is Role.PLACE
-        if finding and phrase.role is Role.FURTHER and (alone or following.text == "one"):
+        if (
+            finding
+            and phrase.role is Role.FURTHER
+            and (alone or following.text == "one")
+            and not phrase.text.startswith("the")
+        ):
             result.append(Phrase(Role.FINDING, "", phrase.last, phrase.last, finding))
         result.append(following)
     return result
 
 
 def _mentions(sentence: tuple[Word, ...], phrases: Sequence[Phrase], last: Mention | None) -> Iterator[Mention]:
-    places = [index for index, phrase in enumerate(phrases) if phrase.finding]
-    for index in places:
-        phrase = phrases[index]
-        assert phrase.finding
+    for index, phrase in enumerate(phrases):
+        if not phrase.finding:
+            continue
         start, end = _own_part(phrases, index)
-        before, after = _text(phrases[start:index]), _text(phrases[index + 1 : end])
+        before, after = text_of(phrases[start:index]), text_of(phrases[index + 1 : end])
         lead = determiner(phrases, index)
         further = bool(lead and lead.role is Role.FURTHER)
         # A side or place just before the noun is surest, then one after it, then one that opened the sentence.
-        adjectives = _text(phrases[phrases.index(lead) + 1 if lead else 0 : index])
-        said = sentence[phrase.first : phrase.last + 1]
+        adjectives = text_of(phrases[phrases.index(lead) + 1 if lead else 0 : index])
+        location = location_in(adjectives) or location_in(after) or location_in(before)
+        explains = last and not last.negated and location in ("", last.location) and _explains(phrases, index)
         mention = Mention(
             finding=phrase.finding.name,
-            keyword=Word(
-                " ".join(word.text for word in said),
-                said[0].start,
-                said[-1].end,
-                min(word.probability for word in said),
-            ),
+            keyword=joined(sentence[phrase.first : phrase.last + 1]),
             sentence=sentence,
             negated=is_denied(phrases, index),
             uncertain=is_doubted(phrases, index) or sentence[-1].text.endswith("?"),
-            refers_back=not further and (bool(lead and lead.role is Role.DEFINITE) or _explains(phrases, index, last)),
+            refers_back=not further and bool(explains or (lead and lead.role is Role.DEFINITE)),
             additional=further,
-            count=_count(phrase, _text([lead] if lead else []), adjectives),
+            count=_count(phrase, text_of([lead] if lead else []), adjectives),
             side=side_in(adjectives) or side_in(after) or side_in(before),
-            location=location_in(adjectives) or location_in(after) or location_in(before),
+            location=location,
             size_mm=size_in(before) or size_in(after),
             code=phrase.finding.code,
         )
@@ -100,47 +102,36 @@ def _mentions(sentence: tuple[Word, ...], phrases: Sequence[Phrase], last: Menti
 
 
 def _own_part(phrases: Sequence[Phrase], index: int) -> tuple[int, int]:
-    """The stretch that is about this finding: up to a denial, a new statement, or the next finding's introduction."""
-    start, end = 0, len(phrases)
-    for place in range(index - 1, -1, -1):
-        if phrases[place].role in (Role.FINDING, Role.DENIAL, Role.TURN):
-            separators = [i for i in range(place, index) if phrases[i].role in SEPARATORS | {Role.WITH, Role.MEANING}]
-            start = (separators[0 if phrases[place].role is Role.TURN else -1] if separators else place) + 1
-            start = place + 1 if phrases[place].role is Role.TURN else start
-            break
-    for place in range(index + 1, len(phrases)):
-        role = phrases[place].role
-        if role is Role.FINDING:
-            separators = [i for i in range(index, place) if phrases[i].role in SEPARATORS | {Role.WITH, Role.MEANING}]
-            return start, separators[-1] if separators else place
-        if role in (Role.DENIAL, Role.WITH) or (role in NEW_STATEMENT and phrases[place].text not in ("it is", "just")):
-            return start, place
-    return start, end
+    """The stretch that is about this finding: up to a denial, a new statement, or another finding's introduction."""
+
+    def last_divider(first: int, end: int, default: int) -> int:
+        return max((place for place in range(first, end) if phrases[place].role in DIVIDERS), default=default)
+
+    start = max((i for i in range(index) if phrases[i].role in (Role.FINDING, Role.DENIAL, Role.TURN)), default=-1)
+    if start >= 0 and phrases[start].role is not Role.TURN:
+        start = last_divider(start, index, start)
+    for place, phrase in enumerate(phrases[index + 1 :], index + 1):
+        if phrase.finding:
+            return start + 1, last_divider(index, place, place)
+        if phrase.role in NEW_STATEMENT | {Role.DENIAL, Role.WITH} and phrase.text not in ("it is", "just"):
+            return start + 1, place
+    return start + 1, len(phrases)
 
 
-def _explains(phrases: Sequence[Phrase], index: int, last: Mention | None) -> bool:
+def _explains(phrases: Sequence[Phrase], index: int) -> bool:
     """Whether this names what the finding before it is taken for: "a mass, likely a meningioma"."""
-    if last is None or last.negated:
-        return False
     previous = max((place for place in range(index) if phrases[place].finding), default=-1)
     between = phrases[previous + 1 : index]
     cues = [phrase for phrase in between if phrase.role not in (Role.ARTICLE, Role.MODIFIER, Role.OTHER, Role.OF)]
-    while cues and cues[-1].text in ("is", "are") and len(cues) > 1:
-        cues.pop()
     if not cues:
         return False
-    if previous >= 0:
-        new = any(phrase.role in (Role.AND, Role.TURN) or phrase.text.startswith("there") for phrase in between)
-        in_apposition = cues[-1].role in (Role.DOUBT, Role.OR, Role.RELATIVE) or cues[-1].text in (
-            "is",
-            "it is",
-            "this is",
-        )
-        return cues[-1].role is Role.MEANING or (in_apposition and not new)
-    # In a sentence of its own it must point back, and name no place: "This is likely a meningioma."
-    points_back = between[0].text.split()[0] in ("this", "it", "that", "findings", "appearance", "appearances", "most")
-    explained = any(cue.role in (Role.MEANING, Role.DOUBT) for cue in cues)
-    return (points_back or between[0].role is Role.MEANING) and explained and not location_in(_text(phrases))
+    if previous < 0:  # In a sentence of its own it must point back: "This is likely a meningioma."
+        points_back = between[0].text.startswith(POINTERS_BACK) or between[0].role is Role.MEANING
+        return points_back and any(cue.role in (Role.MEANING, Role.DOUBT) for cue in cues)
+    if cues[-1].role is Role.MEANING:
+        return True
+    in_apposition = cues[-1].role in (Role.DOUBT, Role.OR) or cues[-1].text in ("is", "it is", "this is")
+    return in_apposition and not any(cue.role in (Role.AND, Role.TURN) or cue.text.startswith("there") for cue in cues)
 
 
 def _count(finding: Phrase, lead: str, adjectives: str) -> int:
@@ -157,7 +148,7 @@ def _count(finding: Phrase, lead: str, adjectives: str) -> int:
 
 def _followed_up(mention: Mention, phrases: Sequence[Phrase]) -> Mention:
     """What a sentence without a finding adds to the last one: "It measures 12 mm." "Is that a mass? No." """
-    text = _text(phrases)
+    text = text_of(phrases)
     answered = mention.sentence[-1].text.endswith("?") and phrases[0].text in ("no", "none", "nope", "not")
     if answered or any(phrase.role is Role.RETRACTION for phrase in phrases[:3]):
         return replace(mention, negated=True, uncertain=False)
@@ -169,7 +160,3 @@ def _followed_up(mention: Mention, phrases: Sequence[Phrase]) -> Mention:
             size_mm=mention.size_mm or size_in(text),
         )
     return mention
-
-
-def _text(phrases: Sequence[Phrase]) -> str:
-    return " ".join(phrase.text for phrase in phrases if phrase.text)

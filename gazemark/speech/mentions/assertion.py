@@ -1,13 +1,16 @@
 """Whether a sentence affirms, doubts or denies the finding at one place in it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from gazemark.speech.mentions.cues import Role
-from gazemark.speech.mentions.details import SIZE, location_in, side_in
-from gazemark.speech.mentions.phrases import Phrase
+from gazemark.speech.mentions.details import SIZE, location_in, side_in, size_in
+from gazemark.speech.mentions.phrases import Phrase, text_of
 
 NEW_STATEMENT = {Role.TURN, Role.OPENER, Role.FALSE_CUE, Role.DENIAL_AFTER, Role.DOUBT_AFTER, Role.RETRACTION}
-SEPARATORS = {Role.COMMA, Role.AND, Role.OR}
+LIST_ITEM = {Role.FINDING, Role.AND, Role.OR, Role.MODIFIER}
+# Readers deny "focal", "acute" or "suspicious" things. These they say of what they see.
+DESCRIPTIVE = {"small", "large", "tiny", "big", "round", "rounded", "spiculated", "lobulated", "irregular", "defined"}
 WITHIN_NOUN_PHRASE = {Role.MODIFIER, Role.OTHER}
 HEDGED_MEANINGS = ("suspicious", "concern", "worrisome", "suggest", "favor", "look", "differential", "versus")
 
@@ -62,7 +65,7 @@ def _denied_before(phrases: Sequence[Phrase], index: int) -> bool:
         elif role in (Role.COMMA, Role.AND):
             if not _hesitation(phrases, place) and not _listed(phrases, place, index):
                 return False
-        elif role is Role.WITH or (role is Role.PLACE and not _leads_to_meaning(between)):
+        elif role is Role.WITH or (role is Role.PLACE and all(other.role is not Role.MEANING for other in between)):
             return False
     return False
 
@@ -71,29 +74,21 @@ def _reaches(denial: Phrase, between: Sequence[Phrase]) -> bool:
     roles = [phrase.role for phrase in between]
     if Role.OR in roles or Role.MEANING in roles:
         return True
+    of_a_noun = denial.text in ("no", "without")
     if Role.DEFINITE in roles:
         # "No enhancement of the mass" has a mass. "I do not see the mass" and "resolution of the mass" have none.
-        return denial.text != "no" and denial.text != "without" and Role.OF not in roles
-    if Role.ARTICLE in roles and denial.text in ("no", "without"):
-        # "No evidence of a mass", "without a mass"; but "no shift a mass is seen" lacks only its full stop.
-        article = roles.index(Role.ARTICLE)
-        return article == 0 or roles[article - 1] is Role.OF
-    return Role.DOUBT not in roles[1:] or Role.OF in roles
-
-
-def _leads_to_meaning(between: Sequence[Phrase]) -> bool:
-    """ "No enhancement in the lobe to suggest a tumor"."""
-    return any(phrase.role is Role.MEANING for phrase in between)
+        return not of_a_noun and Role.OF not in roles
+    # "Without a mass" and "no evidence of a mass" deny it. "No shift a mass is seen" lacks only its full stop.
+    fresh_start = Role.DOUBT in roles[1:] or (of_a_noun and Role.ARTICLE in roles[1:] and Role.ARTICLE != roles[0])
+    return not fresh_start or Role.OF in roles
 
 
 def _hesitation(phrases: Sequence[Phrase], place: int) -> bool:
     """A comma within one noun phrase: "no, uh, mass", "no solid, enhancing mass"."""
-    if not place or phrases[place + 1].role in (Role.ARTICLE, Role.DOUBT) and phrases[place - 1].text == "no":
+    before, after = phrases[place - 1], phrases[place + 1]
+    if before.text == "no" and after.role in (Role.ARTICLE, Role.DOUBT):
         return False
-    return (
-        phrases[place - 1].role in (Role.DENIAL, Role.MODIFIER, Role.OF, Role.ARTICLE)
-        or phrases[place - 1].text == "see"
-    )
+    return before.role in (Role.DENIAL, Role.MODIFIER, Role.OF, Role.ARTICLE) or before.text == "see"
 
 
 def _listed(phrases: Sequence[Phrase], separator: int, index: int) -> bool:
@@ -101,37 +96,12 @@ def _listed(phrases: Sequence[Phrase], separator: int, index: int) -> bool:
     lead = phrases[separator + 1 : index]
     if any(phrase.role in (Role.ARTICLE, Role.DEFINITE, Role.FURTHER, Role.DOUBT) for phrase in lead):
         return False
-    rest = []
-    for phrase in phrases[index + 1 :]:
-        if phrase.role is Role.OR:
-            return True
-        if phrase.role in NEW_STATEMENT or phrase.role in (Role.DENIAL, Role.PLACE, Role.WITH, Role.VERB):
-            rest.append(phrase)
-            break
-    text = " ".join(phrase.text for phrase in lead)
-    described = (
-        side_in(text) or location_in(text) or SIZE.search(text) or any(_is_descriptive(phrase) for phrase in lead)
-    )
-    return not described and not any(
-        phrase.role in (Role.PLACE, Role.WITH) or phrase.text.startswith("measur") for phrase in rest
-    )
-
-
-def _is_descriptive(phrase: Phrase) -> bool:
-    """Readers deny "focal", "acute" or "suspicious" things. They say "spiculated" or "small" of what they see."""
-    return phrase.text in (
-        "small",
-        "large",
-        "tiny",
-        "big",
-        "round",
-        "rounded",
-        "spiculated",
-        "lobulated",
-        "irregular",
-        "defined",
-        "stable",
-    )
+    rest = list(takewhile(lambda phrase: phrase.role not in NEW_STATEMENT | {Role.DENIAL}, phrases[index + 1 :]))
+    turn = next((phrase for phrase in rest if phrase.role in (Role.OR, Role.PLACE, Role.WITH, Role.VERB)), None)
+    if turn and turn.role is not Role.VERB:
+        return turn.role is Role.OR
+    text = text_of([*lead, *rest])
+    return not (side_in(text) or location_in(text) or size_in(text) or any(word.text in DESCRIPTIVE for word in lead))
 
 
 def _follows(phrases: Sequence[Phrase], index: int, cue: Role) -> bool:
@@ -139,21 +109,20 @@ def _follows(phrases: Sequence[Phrase], index: int, cue: Role) -> bool:
     introduced = any(phrase.role is Role.OPENER for phrase in _statement_before(phrases, index))
     for place in range(index + 1, len(phrases)):
         phrase, previous = phrases[place], phrases[place - 1]
+        following = phrases[place + 1].role if place + 1 < len(phrases) else None
         if phrase.role is cue:
-            own_subject = introduced and previous.role not in (Role.FINDING, Role.RELATIVE, Role.COMMA, Role.TURN)
-            return not own_subject and (previous.role is not Role.FINDING or place == index + 1 or not introduced)
+            if " " not in phrase.text and following in (Role.OTHER, Role.MODIFIER, Role.FINDING):
+                return False  # An adjective of the next noun: "a mass, absent flow".
+            if phrase.text == "no":
+                return not introduced and place <= index + 2
+            return not introduced or place == index + 1 or previous.role in (Role.RELATIVE, Role.COMMA, Role.TURN)
         if phrase.role in (Role.COMMA, Role.AND, Role.TURN):
-            following = phrases[place + 1].role if place + 1 < len(phrases) else None
-            in_list = (
-                not introduced
-                and previous.role is Role.FINDING
-                and following in (Role.FINDING, Role.AND, Role.OR, Role.MODIFIER)
-            )
+            in_list = not introduced and previous.role is Role.FINDING and following in LIST_ITEM
             if not (in_list or following in (cue, Role.RELATIVE)):
                 return False
-        elif phrase.role in NEW_STATEMENT or phrase.role in (Role.WITH, Role.DENIAL, Role.MEANING):
-            return False
-        elif phrase.role is Role.VERB and phrase.text in ("is", "are") and previous.role is not Role.RELATIVE:
+        elif phrase.role in NEW_STATEMENT | {Role.WITH, Role.DENIAL, Role.MEANING} or (
+            phrase.text in ("is", "are") and previous.role is not Role.RELATIVE
+        ):
             return False
     return False
 
@@ -169,4 +138,4 @@ def _statement_before(phrases: Sequence[Phrase], index: int) -> Sequence[Phrase]
 
 
 def _starts_size(phrases: Sequence[Phrase]) -> bool:
-    return bool(SIZE.match(" ".join(phrase.text for phrase in phrases[:5]))) and not phrases[1].text[0].isdigit()
+    return bool(SIZE.match(text_of(phrases[:5]))) and not phrases[1].text[0].isdigit()

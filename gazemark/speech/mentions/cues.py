@@ -72,26 +72,26 @@ ENGLISH = {
         "indeterminate for|(?:appears|seems) to be"
     ),
     Role.DENIAL_AFTER: (
-        f"(?:{_BE} )?(?:not|no longer) {_ADVERB}{_SEEN}|(?:can|could) (?:not|no longer) be {_SEEN}|"
-        f"(?:{_BE} )?(?:now |since )?{_ADVERB}(?:absent|resolved|disappeared|gone|excluded|ruled out|resected|removed|unlikely)|"
+        f"(?:{_BE} )?(?:not|no longer) {_ADVERB}{_SEEN}(?! to )|(?:can|could) (?:not|no longer) be {_SEEN}|"
+        f"(?:{_BE} )?(?:now |since )?{_ADVERB}(?:absent|resolved|disappeared|gone|excluded|ruled out|resected|removed|unlikely(?! to))|"
         "(?:can|could) be (?:excluded|ruled out)|(?:none|negative|no)$|none (?:is |are )?" + _SEEN
     ),
     Role.DENIAL: (
         "(?:not|never) (?:think|believe)(?: that)?(?: (?:there|this|that|it) (?:is|are)| i (?:can )?see)?|"
-        "no|know|not|nor|neither|never|without|nothing|negative for|(?:free|clear|absence|lack|resolution) of|"
+        "no(?: longer)?|know|not|nor|neither|never|without|nothing|negative for|(?:free|clear|absence|lack|resolution) of|"
         "rather than|instead of|as opposed to|(?:rules|ruling|ruled) out|excludes|(?:fails?|failed) to|unlikely to|"
         "mimick?(?:s|ing)?|simulat(?:es|ing)|mistaken for|zero"
     ),
     Role.RETRACTION: "(?:scratch|strike|ignore|delete|disregard) that|never mind",
     Role.NOT_ON_IMAGE: (
-        "history of|(?:status )?post (?:resection|removal|excision)(?: of)?|status post|"
+        "history of|(?:prior|previous|last) \\w+ showed|(?:status )?post (?:resection|removal|excision)(?: of)?|status post|"
         "(?:resection|removal|excision|evacuation) (?:of|for)|(?:resected|removed|excised)(?= \\w)|"
         "(?:look|check|search|screen|evaluat|assess|referr|treat)\\w* for|rule out|to exclude|risk (?:of|for)|"
         "(?:indication|clinical question)(?: is)?|(?:see|check|know) (?:if|whether)(?: there (?:is|are))?|if there (?:is|are|were)"
     ),
     Role.MEANING: (
         "(?:consistent|compatible|in keeping) with|(?:suggestive|typical|characteristic|diagnostic) (?:of|for)|"
-        "(?:suspicious|concerning|worrisome|concern) for|represent(?:s|ing)?|suggest(?:s|ing)?|favor(?:s|ing)?|"
+        "(?:suspicious|concerning|worrisome|concern) for|represent(?:s|ing)?|indicat(?:es?|ing|ive of)|suggest(?:s|ing)?|favor(?:s|ing)?|"
         "look(?:s|ing)? like|differential(?: diagnosis)?(?: includes| is)?|versus|due to|secondary to"
     ),
     Role.TURN: (

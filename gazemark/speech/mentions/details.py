@@ -20,6 +20,14 @@ _ADJECTIVE = (
 )
 ANATOMY = re.compile(rf"\b(?:(?:{_QUALIFIER} )+{_PART}|(?:{_QUALIFIER} )*{_ORGAN}|{_ADJECTIVE}(?: {_PART})?)\b")
 
+# Whisper prefers the everyday word to the anatomical one that sounds the same.
+MISHEARD = [
+    (re.compile(r"\b[cs]ell[ae]r?\b"), "sella"),
+    (re.compile(rf"\b({_QUALIFIER}) (?:low|load|lob|loaf)\b"), r"\1 lobe"),
+    (re.compile(r"\b(left|right) long\b"), r"\1 lung"),
+    (re.compile(r"\bthe (?:ponds|pawns)\b"), "the pons"),
+]
+
 SIDES = {
     "bilateral": re.compile(r"\b(?:bilateral\w*|both (?!the)|left and right|right and left|beidseit\w*)"),
     "left": re.compile(r"\b(?:(?<!to the )(?<!to )left(?! to\b)|link[es]\w?|gauche|izquierd[oa])\b"),
@@ -49,6 +57,8 @@ def side_in(text: str) -> str:
 
 
 def location_in(text: str) -> str:
+    for misheard, meant in MISHEARD:
+        text = misheard.sub(meant, text)
     return match.group() if (match := ANATOMY.search(text)) else ""
 
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 from rapidfuzz.distance import OSA
 
 from gazemark.speech.mentions.cues import Role
-from gazemark.speech.mentions.details import ANATOMY
-from gazemark.speech.mentions.phrases import Phrase, Terms
+from gazemark.speech.mentions.details import location_in
+from gazemark.speech.mentions.phrases import Phrase, Terms, text_of
 from gazemark.speech.spelling import sound
 from gazemark.speech.vocabulary import Finding
 
@@ -19,8 +19,8 @@ MEANT = frozenset(
     "region regions lesson node nodes nodularity diffusion perfusion infusion fusion confusion occlusion intact impact "
     "absence access process recess capacity fraction structure blood blend bleb breed canal center tuber tremor cast "
     "map maps max mas gas mark margin matter sinus list test cistern condition interaction infection inflammation "
-    "hamartoma hepatoma glaucoma lipoma sarcoma edema enema adenoid mesial session version vision incision excision "
-    "adhesion erosion lesser tumoral embolization filtrate cancel pass".split()
+    "hamartoma hepatoma glaucoma lipoma sarcoma edema enema adenoid mesial session version tension incision excision "
+    "adhesion erosion lesser tumoral embolization filtrate cancel pass needle".split()
 )
 BEFORE_NOUN = {Role.ARTICLE, Role.DENIAL, Role.DOUBT, Role.FURTHER, Role.MODIFIER}
 AFTER_NOUN = {Role.PLACE, Role.VERB, Role.COMMA, Role.WITH, Role.RELATIVE, Role.OR, Role.AND, Role.DENIAL_AFTER}
@@ -28,8 +28,8 @@ MIN_LETTERS = 4
 
 
 def forgive(phrases: Sequence[Phrase], terms: Terms) -> list[Phrase]:
-    text = " ".join(phrase.text for phrase in phrases)
-    if not (ANATOMY.search(text) or any(phrase.role is Role.MODIFIER for phrase in phrases)):
+    text = text_of(phrases)
+    if not (location_in(text) or any(phrase.role is Role.MODIFIER for phrase in phrases)):
         return list(phrases)
     result = list(phrases)
     for start in range(len(phrases) - 1, 0, -1):
@@ -47,20 +47,28 @@ def _misheard(phrases: Sequence[Phrase], start: int, end: int, terms: Terms) -> 
     heard = "".join(part.text for part in parts)
     if len(heard) < MIN_LETTERS or parts[-1].role is not Role.OTHER or parts[0].role not in (Role.OTHER, Role.ARTICLE):
         return None
-    if any(part.text in MEANT for part in parts) or not heard.isalpha() or ANATOMY.search(parts[-1].text):
+    if any(part.text in MEANT for part in parts) or not heard.isalpha() or location_in(parts[-1].text):
         return None
     if end < len(phrases) and phrases[end].role not in AFTER_NOUN:
         return None
     before = phrases[start - 1]
-    # "There is amass": the article has run into the word.
-    swallowed = before.role is Role.OPENER and len(parts) == 1
-    if not (swallowed or before.role in BEFORE_NOUN or before.text in ("left", "right")):
-        return None
-    distances = []
+    candidates = []
+    if before.role in BEFORE_NOUN or before.text in ("left", "right"):
+        # "A ... in the left lobe" is so plainly a finding that a rougher likeness will do.
+        placed = before.role is Role.ARTICLE and end < len(phrases) and phrases[end].role is Role.PLACE
+        candidates += _alike(heard, terms, (MIN_LETTERS, 6 if placed else 8), penalty=len(parts) - 1)
+    if before.role in (Role.OPENER, Role.DOUBT) and len(parts) == 1 and heard[0] in "aei":
+        # The article has run into the word: "there is amass", "there is illusion".
+        candidates = _alike(sound(heard)[1:], terms, (6,)) + candidates
+    return min(candidates, key=lambda pair: pair[0])[1] if candidates else None
+
+
+def _alike(heard: str, terms: Terms, steps: tuple[int, ...], penalty: int = 0) -> list[tuple[int, Finding]]:
+    """The findings near `heard`, with their distance. A term may differ by one letter for each length step it reaches."""
+    alike = []
     for term, finding in terms.singular.items():
-        written = "a" * swallowed + "".join(term)
-        allowed = (len(written) >= MIN_LETTERS) + (len(written) >= 8) - (len(parts) > 1) if not swallowed else 0
-        distance = min(OSA.distance(heard, written), OSA.distance(sound(heard), sound(written)))
-        if distance <= allowed:
-            distances.append((distance, finding))
-    return min(distances, key=lambda pair: pair[0])[1] if distances else None
+        written = "".join(term)
+        distance = penalty + min(OSA.distance(heard, written), OSA.distance(sound(heard), sound(written)))
+        if distance <= sum(len(written) >= step for step in steps):
+            alike.append((distance, finding))
+    return alike

@@ -67,6 +67,8 @@ def read_phrases(sentence: Sequence[Word], terms: Terms, language: str) -> list[
             end = start + length
             if end < len(said) and said[end] in NOT_THE_THING and not _breaks_after(sentence, owners[end - 1]):
                 finding, length = None, length + 1
+            elif start and said[start - 1] == "non":
+                finding = None
             role = Role.FINDING if finding else Role.OTHER
         else:
             role, length = cue_at(text, offsets[start], language)
@@ -81,6 +83,10 @@ def read_phrases(sentence: Sequence[Word], terms: Terms, language: str) -> list[
         if start < len(said) and owners[start] != last and _breaks_after(sentence, last):
             phrases.append(Phrase(Role.COMMA, ",", last, last))
     return phrases
+
+
+def text_of(phrases: Sequence[Phrase]) -> str:
+    return " ".join(phrase.text for phrase in phrases if phrase.text)
 
 
 def _breaks_after(sentence: Sequence[Word], index: int) -> bool:

@@ -14,6 +14,7 @@ HESITATION = 4.0
 MAX_WORDS = 120
 FILLERS = {"uh", "um", "er", "erm", "ah", "hmm", "eh", "uhm"}
 STOPS = tuple(".!?;\u3002")
+CONTINUATIONS = {"nor", "which", "effect"}
 UNFINISHED = {Role.DENIAL, Role.DOUBT, Role.ARTICLE, Role.OR, Role.AND, Role.WITH, Role.OF, Role.MEANING, Role.TURN}
 
 
@@ -21,7 +22,7 @@ def split_sentences(words: Sequence[Word], language: str = "en") -> Iterator[tup
     sentence = list(words[:1])
     for index, (word, following) in enumerate(pairwise(words), 1):
         if len(sentence) >= MAX_WORDS or (
-            _marked_end(word, following) and not _goes_on(sentence, words[index : index + 2], language)
+            _marked_end(word, following) and not _goes_on(sentence, words[index : index + 4], language)
         ):
             yield tuple(sentence)
             sentence = []
@@ -38,34 +39,32 @@ def _marked_end(word: Word, following: Word) -> bool:
 
 
 def _goes_on(sentence: Sequence[Word], following: Sequence[Word], language: str) -> bool:
-    """Whether the reader only hesitated: "There is no... mass", "No mass. Or nodule." """
-    if following[0].start - sentence[-1].end > HESITATION:
+    """Whether the reader only hesitated, as in "There is no... mass" and "No mass. Or nodule"."""
+    pause = following[0].start - sentence[-1].end
+    if pause > HESITATION:
         return False
     said, coming = _spoken(sentence[-6:]), _spoken(following)
     if not said or not coming:
         return True
-    before = [cue_at(f"{piece} .", 0, language)[0] for piece in said]
     after = cue_at(" ".join([*coming, "."]), 0, language)[0]
-    if after in (Role.OR, Role.RETRACTION) or coming[0] in ("nor", "which"):
+    if after in (Role.OR, Role.RETRACTION) or coming[0] in CONTINUATIONS:
         return True
     if coming[0] in ("is", "are", "has", "was", "can"):
-        return coming[1:2] not in (["there"], ["this"], ["that"], ["it"])
+        return not {"there", "this", "that", "it"} & set(coming[1:2])
     if after in (Role.OPENER, Role.DENIAL):
         return False
+    roles = [cue_at(f"{piece} .", 0, language)[0] for piece in said]
+    if Role.DENIAL in roles and after is Role.OTHER and "or" in coming[:3] and pause < PAUSE_AFTER_COMMA:
+        return True
+    return _unfinished(said, roles) and not (said[-1] == "no" and after in (Role.ARTICLE, Role.DOUBT))
+
+
+def _unfinished(said: list[str], roles: list[Role]) -> bool:
     if said[-1] in ("the", "is", "are", "see", "in"):
         return True
-    while len(before) > 1 and before[-1] is Role.MODIFIER:
-        before.pop()
-        if before[-1] is Role.ARTICLE and said[len(before)].endswith(("m", "meter")):
-            return False
-    return before[-1] in UNFINISHED and said[-1] not in ("one", "yes") and not _answers(sentence, said, after)
-
-
-def _answers(sentence: Sequence[Word], said: list[str], after: Role) -> bool:
-    """A "no" that is complete: "Nodules, no. A mass..." """
-    return said[-1] == "no" and (
-        after in (Role.ARTICLE, Role.DOUBT) or (len(sentence) > 1 and sentence[-2].text[-1] in ",:")
-    )
+    if said[-1] in ("one", "yes", "mm", "cm"):
+        return False
+    return next((role for role in reversed(roles) if role is not Role.MODIFIER), None) in UNFINISHED
 
 
 def _spoken(words: Sequence[Word]) -> list[str]:
