@@ -1,6 +1,7 @@
 """What fusion takes from reviewers and what it gives."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import Voxel
@@ -28,6 +29,19 @@ class Label:
     track: int = 0
     unplaced_because: str = ""
     """A sentence for the reviewer."""
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """What the mentions say together. Of each detail, the first that was given counts."""
+        mentions = self.mentions
+        return {
+            "finding": mentions[0].finding,
+            "code": mentions[0].code,
+            "uncertain": all(mention.uncertain for mention in mentions),
+            "side": next((mention.side for mention in mentions if mention.side), ""),
+            "location": next((mention.location for mention in mentions if mention.location), ""),
+            "size_mm": next((mention.size_mm for mention in mentions if mention.size_mm), None),
+        }
 
 
 @dataclass(frozen=True)

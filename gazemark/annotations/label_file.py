@@ -17,31 +17,35 @@ COLUMNS = (
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def write_labels(path: Path, labels: Sequence[Label], folder: RecordingFolder) -> None:
+def write_labels(path: Path, labels: Sequence[Label], folder: RecordingFolder, root: Path) -> None:
+    """`root` is where the recording folder lies."""
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
         writer.writeheader()
         for label in labels:
-            writer.writerow({name: _cell(value) for name, value in _row(label, folder, path.parent.resolve()).items()})
+            writer.writerow({name: _cell(value) for name, value in _row(label, folder, root, path).items()})
 
 
-def _row(label: Label, folder: RecordingFolder, beside: Path) -> dict[str, object]:
-    image, first = folder.images[label.stack], label.mentions[0]
+def holds_labels(path: Path) -> bool:
+    """Whether the file is empty or was written as labels."""
+    with path.open("rb") as file:
+        return ",".join(COLUMNS).encode().startswith(file.read(40))
+
+
+def _row(label: Label, folder: RecordingFolder, root: Path, path: Path) -> dict[str, object]:
+    image = folder.images[label.stack]
     row: dict[str, object] = {
-        "image": image_path(image.path, beside) if image.path else image.name,
+        **label.description,
+        # By the name that the recording gives it, which for a link is not its target's.
+        "image": image_path(root / image.name.replace("\\", "/"), path.parent.resolve()),
         "series": image.series,
         "phase": image.phase,
         "slice": label.shown_slice,
-        "finding": first.finding,
-        "time": first.keyword.start,
+        "time": label.mentions[0].keyword.start,
         "confidence": label.confidence,
         "patient": image.patient,
-        "uncertain": str(first.uncertain).lower(),
-        "code": first.code,
         "unplaced_because": label.unplaced_because,
     }
-    for name in ("side", "location", "size_mm"):
-        row[name] = next(filter(None, (getattr(mention, name) for mention in label.mentions)), None)
     if label.point:
         row |= {"x": label.point.x, "y": label.point.y}
         lps = voxel_to_patient(label.point, folder.recording.stacks[label.stack].geometry)
@@ -61,6 +65,8 @@ def image_path(image: Path, beside: Path) -> str:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, str) and value.startswith(FORMULA_STARTS):
         return f"'{value}"
     return round(value, 3) if isinstance(value, float) else value

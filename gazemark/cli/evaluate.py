@@ -8,7 +8,7 @@ from gazemark.annotations.evaluation.report import figures, table
 from gazemark.annotations.evaluation.scoring import Score, score_methods
 from gazemark.annotations.evaluation.truth import read_truth
 from gazemark.annotations.fusion import VERSIONS
-from gazemark.cli.label import open_recording, spoken_mentions, words_option
+from gazemark.cli.label import open_recording, root_of, spoken_mentions, words_option
 from gazemark.cli.progress import progress_bar
 from gazemark.cli.transcribe import speech_options
 from gazemark.platform.errors import InputError
@@ -56,7 +56,7 @@ def _score_recording(
     path: Path, truth_file: Path | None, words: Path | None, speech: SpeechOptions, progress: Progress
 ) -> Outcome:
     folder = open_recording(path, words)
-    truth_file = truth_file or (path if path.is_dir() else path.parent) / "truth.csv"
+    truth_file = truth_file or root_of(path) / "truth.csv"
     if not truth_file.is_file():
         raise InputError(f"{truth_file}: does not exist. Name the table of boxes or masks with --truth.")
     truth = read_truth(truth_file, folder)

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from gazemark.annotations.fusion import VERSIONS, fuse
-from gazemark.annotations.label_file import write_labels
+from gazemark.annotations.label_file import holds_labels, write_labels
 from gazemark.cli.progress import progress_bar
 from gazemark.cli.transcribe import speech_options
 from gazemark.gaze.folder import RecordingFolder, read_folder
@@ -20,6 +20,11 @@ words_option = click.option(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Use this transcript, as `gazemark transcribe` writes it, instead of recognising the audio.",
 )
+
+
+def root_of(path: Path) -> Path:
+    """A recording may be named by its recording.json."""
+    return path if path.is_dir() else path.parent
 
 
 def open_recording(path: Path, words: Path | None) -> RecordingFolder:
@@ -56,9 +61,12 @@ def spoken_mentions(
 def command(folder: Path, out: Path, method: str, words: Path | None, speech: SpeechOptions) -> None:
     """Write a row for each finding that was dictated in the recording FOLDER."""
     reading = open_recording(folder, words)
+    is_input = out.resolve().is_relative_to(root_of(folder).resolve()) or (words and out.resolve() == words.resolve())
+    if is_input and out.is_file() and not holds_labels(out):
+        raise InputError(f"{out}: --out would overwrite a file of the recording.")
     out.parent.mkdir(parents=True, exist_ok=True)
     with progress_bar() as progress:
         labels = fuse(reading.recording, spoken_mentions(reading, words, speech, progress), method)
-    write_labels(out, labels, reading)
+    write_labels(out, labels, reading, root_of(folder))
     placed = sum(label.point is not None for label in labels)
     click.echo(f"Wrote {out}: {placed:,} placed, {len(labels) - placed:,} unplaced.")

@@ -27,8 +27,8 @@ from gazemark.gaze.recording import Recording
 from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import Floats
 
-HOPELESS = 7.0
-"""A dwell this far behind the best in log odds is not worth a search of the image."""
+HOPELESS, SUBSTANTIAL = 7.0, 2.0
+"""In log odds. A dwell far behind the best is worth a search of the image only if it could stand in for it."""
 TRUST_IN_BLOBS = {1.0: 0.0, 0.5: -2.5, 0.0: -4.0}
 """Shares of a reading's findings that may show as blobs, with their log priors."""
 
@@ -81,7 +81,7 @@ def _examine(window: Window, timing: Floats, finder: BlobFinder, corrections: Se
     contenders = np.argsort(-scores[:-1])
     leader = scores[contenders[: window.mention.count]].min(initial=np.inf)
     explanations, fit = {}, np.zeros(len(scores))
-    for index in contenders[scores[contenders] > leader - HOPELESS].tolist():
+    for index in contenders[scores[contenders] > min(leader - HOPELESS, SUBSTANTIAL)].tolist():
         explanations[index] = explain(window.dwells[index], finder)
         fit[index] = explanations[index].appeal
     return _Case(window, explanations, corrections, fit, {})
@@ -140,6 +140,5 @@ def _choice(case: _Case, timing: Floats, recording: Recording, timeline: Timelin
         place = locate(explanation, case.beliefs[explanation.dwell.view.track])
         options.append(gaze_option(mention, explanation.dwell, place, chances[index], recording))
     unplaced = unplaced_label(case.window, recording)
-    if case.corrections:
-        options = [reviewed_option(one, options, unplaced, recording, timeline) for one in case.corrections]
-    return Choice(mention, options, unplaced, int(timeline.space_of_stack[case.window.shown.stack]))
+    reviewed = [reviewed_option(correction, options, unplaced, recording, timeline) for correction in case.corrections]
+    return Choice(mention, options, unplaced, int(timeline.space_of_stack[case.window.shown.stack]), reviewed)

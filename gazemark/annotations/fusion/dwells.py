@@ -6,12 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazemark.annotations.fusion.glances import Glances
+from gazemark.annotations.fusion.offset import is_pointer
 from gazemark.annotations.fusion.timeline import Timeline
 from gazemark.gaze.recording import Recording, View
 from gazemark.studies.coordinates import Floats, PatientPoints, image_to_screen, patient_to_image
 
 SCATTER_MM = 5.5
 """How far fixations on one point spread on the screen, through the eye's error and the tracker's."""
+POINTER_SCATTER_MM = 1.5
+LOCAL_SHARE = 0.55
+"""As a share of the scatter, the error that belongs to one region of the screen and so does not average out."""
 SIZES_MM = np.array([2.5, 6, 12, 21])
 """How far they spread besides, over findings from small to large."""
 SIZE_PRIOR = np.array([0, 0, -0.5, -2.0])
@@ -41,7 +45,7 @@ def find_dwells(glances: Glances, odds: Floats, most: int, timeline: Timeline, r
     if not len(odds):
         return []
     counts = glances.seconds / TYPICAL_FIXATION_S
-    gain, variances, prior = _clusters(glances, counts * odds, timeline)
+    gain, variances, prior = _clusters(glances, counts * odds, timeline, recording)
     evidence = np.log1p(gain * odds)
     free, dwells = np.ones(len(odds)), list[Dwell]()
     while len(dwells) < most:
@@ -54,7 +58,13 @@ def find_dwells(glances: Glances, odds: Floats, most: int, timeline: Timeline, r
     return dwells
 
 
-def _clusters(glances: Glances, weights: Floats, timeline: Timeline) -> tuple[Floats, Floats, Floats]:
+def _scatter_mm(view: View, recording: Recording) -> float:
+    return POINTER_SCATTER_MM if is_pointer(recording.tracks[view.track]) else SCATTER_MM
+
+
+def _clusters(
+    glances: Glances, weights: Floats, timeline: Timeline, recording: Recording
+) -> tuple[Floats, Floats, Floats]:
     """Mean shift from the weightiest glances at every size.
 
     For each cluster and glance: how much likelier the glance is than under a search of the whole image, and its
@@ -66,7 +76,8 @@ def _clusters(glances: Glances, weights: Floats, timeline: Timeline) -> tuple[Fl
     distinct = np.sort(np.unique(cells + space[ranked] / (space.max() + 1), return_index=True)[1])
     seeds = np.repeat(ranked[distinct[:MOST_SEEDS]], len(SIZES_MM))
     sizes = np.resize(SIZES_MM, len(seeds)) * scale[seeds]
-    variances = sizes[:, None] ** 2 + (SCATTER_MM * scale) ** 2
+    scatter = np.array([_scatter_mm(recording.views[view], recording) for view in glances.view.tolist()])
+    variances = sizes[:, None] ** 2 + (scatter * scale) ** 2
     searched = timeline.visible_mm2[glances.view] / 2 * scale**2
     peak = (space[seeds, None] == space) * np.maximum(searched / (2 * np.pi * variances), 2)
 
@@ -95,7 +106,7 @@ def _dwell(
     removed = weights @ glances.removed
     centre = on_screen[0] / recording.tracks[view.track].screen.pixels_per_mm + removed
 
-    variance = weights**2 @ (variances / glances.share) / scale**2
+    variance = weights**2 @ (variances / glances.share) / scale**2 + (LOCAL_SHARE * _scatter_mm(view, recording)) ** 2
     held = np.flatnonzero(members >= members.max() / 2)[[0, -1]]
     start, end = (glances.time[held] + glances.seconds[held] * [-0.5, 0.5]).tolist()
     spread = np.sqrt(weights @ variances) / scale

@@ -17,6 +17,8 @@ LEAST_CHANCE = 0.4
 SURE_CHANCE = 0.9
 MOST_AT_ONCE = 10
 """Labels from one mention, such as "forty nodules"."""
+TAKEN = 0.003
+"""Further odds against an old finding's place for a new finding: the old one explains the gaze that lay there."""
 LOOK_AHEAD = 4
 """Later mentions whose windows may hold the same dwells."""
 REMEMBERED = 60
@@ -50,6 +52,7 @@ class Choice:
     unplaced: Label
     space: int
     """Of the image that was shown."""
+    reviewed: Sequence[Option] = ()
 
 
 @dataclass(eq=False)
@@ -100,8 +103,9 @@ def _chances(choice: Choice, in_space: dict[int, deque[_Finding]], coming: Seque
         for finding in in_space[option.space]:
             if finding.sightings and option.meets(best := finding.best):
                 weight *= 1 + best.chance * (same_place_odds(finding.mentions[0], choice.mention) - 1)
+                weight *= TAKEN if differs(finding.mentions[0], choice.mention) else 1
         for later in coming:
-            if claim := sum(other.chance for other in later.options if option.meets(other)):
+            if claim := sum(other.chance for other in later.reviewed or later.options if option.meets(other)):
                 weight *= 1 + min(claim, 1) * (same_place_odds(choice.mention, later.mention) - 1)
         weights.append(weight)
     return np.array([*weights, max(1 - sum(option.chance for option in choice.options), 1e-12)])
@@ -112,7 +116,10 @@ def _picks(choice: Choice, weights: Floats) -> Iterator[tuple[Option | None, str
     options = choice.options
     same = np.eye(len(weights))
     same[:-1, :-1] = np.reshape([one.meets(other) for one in options for other in options], (len(options),) * 2)
-    for to_come in reversed(range(min(max(choice.mention.count, 1), MOST_AT_ONCE))):
+    for reviewed in choice.reviewed:
+        yield reviewed, ""
+        weights = weights * [*(not option.meets(reviewed) for option in options), True]
+    for to_come in reversed(range(min(choice.mention.count, MOST_AT_ONCE) - len(choice.reviewed))):
         pooled = same @ weights
         best = int(np.argmax(pooled * weights))
         rivals = np.sort(weights * (1 - same[best]))[::-1]

@@ -77,7 +77,7 @@ def follow_offset(track: Track, evidence: Sequence[Evidence]) -> tuple[OffsetCur
     beliefs = np.empty((len(evidence), len(AXIS), len(AXIS)), np.float32)
     for index, past in _forwards(track, evidence):
         beliefs[index] = past
-    if _is_exact(track) or not evidence:
+    if is_pointer(track) or not evidence:
         return OffsetCurve(), beliefs
     future, times, means = np.ones_like(_PRIOR), [], []
     for index, gap, jump in reversed(_steps(evidence)):
@@ -99,7 +99,7 @@ def _forwards(track: Track, evidence: Sequence[Evidence]) -> Iterator[tuple[int,
     """In order of time, each piece of evidence with the belief that the earlier ones give."""
     past = _PRIOR
     for index, gap, jump in _steps(evidence):
-        past = _NO_OFFSET if _is_exact(track) else (1 - jump) * _drifted(past, gap) + jump * _PRIOR
+        past = _NO_OFFSET if is_pointer(track) else (1 - jump) * _drifted(past, gap) + jump * _PRIOR
         yield index, past
         past = _normalised(past * evidence[index].likelihood)
 
@@ -112,7 +112,8 @@ def _steps(evidence: Sequence[Evidence]) -> list[tuple[int, float, float]]:
     return list(zip(order.tolist(), gaps.tolist(), (-np.expm1(-gaps / SECONDS_BETWEEN_JUMPS)).tolist(), strict=True))
 
 
-def _is_exact(track: Track) -> bool:
+def is_pointer(track: Track) -> bool:
+    """A mouse has no offset."""
     return track.source == "pointer"
 
 

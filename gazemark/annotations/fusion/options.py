@@ -8,10 +8,10 @@ import numpy as np
 from gazemark.annotations.fusion.dwells import Dwell
 from gazemark.annotations.fusion.grouping import Option
 from gazemark.annotations.fusion.offset import Evidence, measured
-from gazemark.annotations.fusion.places import LOCAL_ERROR_MM, Place
+from gazemark.annotations.fusion.places import Place
 from gazemark.annotations.fusion.timeline import Timeline
 from gazemark.annotations.fusion.windows import Window
-from gazemark.annotations.label import GAZE_LOST, GAZE_OFF_IMAGE, Correction, Label
+from gazemark.annotations.label import GAZE_AMBIGUOUS, GAZE_LOST, GAZE_OFF_IMAGE, Correction, Label
 from gazemark.gaze.recording import Recording
 from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import (
@@ -52,7 +52,9 @@ def unplaced_label(window: Window, recording: Recording) -> Label:
     for track in recording.tracks:
         points = track.samples.points[slice(*np.searchsorted(track.samples.time, interval))]
         was_tracked |= bool(np.isfinite(points).sum() > points.size / 2)
-    view, reason = window.shown, GAZE_OFF_IMAGE if was_tracked else GAZE_LOST
+    was_on_images = window.seconds_on_images(*interval) > NAMING_S / 2
+    reason = GAZE_AMBIGUOUS if was_on_images else GAZE_OFF_IMAGE if was_tracked else GAZE_LOST
+    view = window.shown
     return Label((window.mention,), view.stack, view.slice, None, 0, interval, None, view.track, reason)
 
 
@@ -88,7 +90,7 @@ def correction_evidence(
             depth = (voxel[0, 2] - dwell.view.slice) * geometry.spacing[0] / dwell.scale
             # A reviewer may have moved the point because the favoured dwell was the wrong one.
             weight = (chance + 0.05) * np.exp(-0.5 * (depth / (2 * dwell.spread)) ** 2)
-            rows.append([weight, dwell.variance + LOCAL_ERROR_MM**2 + (dwell.spread / 4) ** 2, *offset])
+            rows.append([weight, dwell.variance + (dwell.spread / 4) ** 2, *offset])
     table = np.reshape(rows, (-1, 4))
     return measured(window.mention.keyword.start, table[:, 0], table[:, 2:], table[:, 1])
 

@@ -16,8 +16,6 @@ PLAIN_STRENGTH = 0.6
 """The strength at which a blob of 15 mm radius is as likely to be the finding as something that no blob shows."""
 UNSEEN_SHARE = 0.1
 """Findings that are not the blob beside them, however strong it is."""
-LOCAL_ERROR_MM = 3.0
-"""The part of the tracker's error that belongs to one region of the screen, and so does not average out."""
 REACH_MM = 14.0
 """How far from the gaze a blob is expected before the offset is known."""
 APPEAL = 0.55
@@ -34,7 +32,6 @@ class Explanation:
     blobs: Blobs
     weights: Floats
     unseen: float
-    gaze_variance: float
     blob_variance: Floats
     appeal: float
 
@@ -51,7 +48,7 @@ class Explanation:
     @property
     def likelihood(self) -> Grid:
         """Of each offset; about 1 on average."""
-        return mixture(self.weights, self.offsets, self.gaze_variance + self.blob_variance) + np.float32(self.unseen)
+        return mixture(self.weights, self.offsets, self.dwell.variance + self.blob_variance) + np.float32(self.unseen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +65,6 @@ def explain(dwell: Dwell, finder: BlobFinder) -> Explanation:
     looked_at = dwell.centre - dwell.removed
     blobs = finder.near(dwell.view, looked_at)
     air = finder.air_near(dwell.view, np.vstack([looked_at, blobs.centre]))
-    gaze_variance = dwell.variance + LOCAL_ERROR_MM**2
     blob_variance = 4 + (0.28 * blobs.radius) ** 2
     expected_spread = np.hypot(SCATTER_MM, 0.45 * blobs.radius)
     # Chance makes small blobs far more often than large ones.
@@ -85,13 +81,13 @@ def explain(dwell: Dwell, finder: BlobFinder) -> Explanation:
     weights = np.minimum(weights, 6 * 2 * np.pi * REACH_MM**2)
     unseen = UNSEEN_SHARE + (1 - UNSEEN_SHARE) / total
     appeal = APPEAL * min(np.log(total), 6) - min(DWELL_AIR_PENALTY * air[0], MOST_AIR_PENALTY)
-    return Explanation(dwell, blobs, weights, unseen, gaze_variance, blob_variance, appeal)
+    return Explanation(dwell, blobs, weights, unseen, blob_variance, appeal)
 
 
 def locate(explanation: Explanation, belief: Grid) -> Place:
     """The point likeliest to lie inside the finding."""
     dwell, blobs = explanation.dwell, explanation.blobs
-    across, down = bells(explanation.offsets, explanation.gaze_variance + explanation.blob_variance)
+    across, down = bells(explanation.offsets, dwell.variance + explanation.blob_variance)
     across, down = np.vstack([across, np.ones(len(AXIS))]), np.vstack([down, np.ones(len(AXIS))])
     along_x, along_y = across * (down @ belief.T) + 1e-300, down * (across @ belief) + 1e-300
     fit = along_x.sum(axis=1)
@@ -100,9 +96,9 @@ def locate(explanation: Explanation, belief: Grid) -> Place:
 
     chances = np.append(explanation.weights, explanation.unseen) * fit
     chances /= chances.sum()
-    trust = np.append(explanation.gaze_variance / (explanation.gaze_variance + explanation.blob_variance), 0)
+    trust = np.append(dwell.variance / (dwell.variance + explanation.blob_variance), 0)
     centres = trust[:, None] * np.vstack([blobs.centre, [0, 0]]) + (1 - trust[:, None]) * (dwell.centre - offsets)
-    errors = np.sqrt((1 - trust) * explanation.gaze_variance + (1 - trust) ** 2 * doubt)
+    errors = np.sqrt((1 - trust) * dwell.variance + (1 - trust) ** 2 * doubt)
     radii = np.append(blobs.radius, 1.6 * dwell.spread)
 
     tried = np.vstack([centres[chances > 0.03], chances @ centres])

@@ -29,6 +29,7 @@ class Window:
     mention: Mention
     shown: View
     """What was on the screen as the sentence began."""
+    glances: Glances
     dwells: list[Dwell]
     features: Features
     """A row for each glance, then one for each tick."""
@@ -43,6 +44,9 @@ class Window:
         """The log odds, up to a constant, that each dwell or else an unseen one is the finding."""
         gain = np.log(UNTIMELY + RIVALS * np.exp(self.features @ timing))
         return INDEPENDENCE / TYPICAL_FIXATION_S * (self.members @ (gain * self.seconds)) + self.prior
+
+    def seconds_on_images(self, start: float, end: float) -> float:
+        return float(self.glances.between(start, end).seconds.sum())
 
     def lesson(self, chances: Floats) -> tuple[Floats, Floats]:
         """How far each row was on the finding, and the seconds for which that counts: none on other images."""
@@ -76,7 +80,7 @@ def open_window(
         row[: len(spaces)] = dwell.members
     members[-1, len(spaces) :] = UNSEEN_DWELL
     prior = np.array([*(priors[dwell.space] for dwell in dwells), 0.5])
-    return Window(mention, shown, dwells, features, np.append(glances.seconds, unseen), spaces, members, prior)
+    return Window(mention, shown, glances, dwells, features, np.append(glances.seconds, unseen), spaces, members, prior)
 
 
 def _shown(time: float, glances: Glances, timeline: Timeline) -> View:
