@@ -25,6 +25,8 @@ export async function send(input: RequestInfo, init?: RequestInit): Promise<Resp
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
+  if (error?.code === "not_authenticated")
+    error.message = "You are signed out. Open a new sign-in link, then try again.";
   const message = error?.message ?? `The server answered with an error (${response.status}).`;
   throw new ApiError(message, response.status, error?.code, error?.fields);
 }

@@ -6,6 +6,7 @@ import { Link } from "react-router";
 import { api } from "../api/client";
 import { allPages, useCursorList } from "../api/queries";
 import { downloadCsv } from "../shell/download";
+import { capitalised } from "../shell/format";
 import { useProject } from "../shell/session";
 import { Listed } from "../shell/states";
 import { TableCard } from "../shell/TableCard";
@@ -65,7 +66,7 @@ export function Report({ uploadId, counts }: { uploadId: string; counts: Record<
             {shown.map((line) => (
               <Table.Tr key={[line.position, line.entry, line.series].join()}>
                 <Table.Td style={{ overflowWrap: "anywhere" }}>{nameOf(line)}</Table.Td>
-                <Table.Td c={line.outcome === "failed" ? "red.3" : "dimmed"}>{line.message}</Table.Td>
+                <Table.Td c={line.outcome === "failed" ? "red.3" : "dimmed"}>{capitalised(line.message)}</Table.Td>
                 <Table.Td ta="right">
                   {line.study && (
                     <Anchor component={Link} size="sm" to={href(`studies/${line.study}?series=${line.series}`)}>

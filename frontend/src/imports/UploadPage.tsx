@@ -12,7 +12,7 @@ import { refreshStudies } from "../studies/queries";
 import { FileDrop } from "./FileDrop";
 import { type ImportedReading, readingsOf } from "./outcomes";
 import { Report } from "./Report";
-import { cancelUpload, fetchUpload, storedBytes, type Upload, useTransfer } from "./transfers";
+import { cancelUpload, fetchUpload, storedBytes, type Upload, useTransfer, withFileNames } from "./transfers";
 
 function Sending({ upload }: { upload: Upload }) {
   const { id, href } = useProject();
@@ -85,7 +85,13 @@ function Importing({ upload }: { upload: Upload }) {
     `${formatCount(counts.new_studies, "new study", "new studies")}, ${formatCount(counts.new_series, "new series", "new series")}`;
   return (
     <>
-      <Card mb="md">{job ? <JobProgress job={job} detail={added} /> : <Loader size={18} color="dark.2" />}</Card>
+      <Card mb="md">
+        {job ? (
+          <JobProgress job={{ ...job, error: withFileNames(job.error, upload.id) }} detail={added} />
+        ) : (
+          <Loader size={18} color="dark.2" />
+        )}
+      </Card>
       {readingsOf(job).map((reading) => (
         <ReadingCard key={reading.id} reading={reading} />
       ))}

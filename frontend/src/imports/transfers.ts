@@ -26,6 +26,11 @@ const listeners = new Set<() => void>();
 /** What to call the files of an upload in its report. Names can identify patients, so they are kept only here. */
 export const sourceNames = new Map<string, string[]>();
 
+/** The server says "file 3" in its errors. This puts the name back, if this tab sent the file. */
+export function withFileNames(message: string, id: string): string {
+  return message.replace(/\bfile (\d+)\b(?! of the zip)/g, (text, number) => sourceNames.get(id)?.[number - 1] ?? text);
+}
+
 window.addEventListener("beforeunload", (event) => {
   if (stoppers.size) event.preventDefault();
 });

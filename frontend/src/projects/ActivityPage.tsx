@@ -1,11 +1,12 @@
-import { Box, Card, Divider, SegmentedControl } from "@mantine/core";
+import { Anchor, Box, Card, Divider, SegmentedControl } from "@mantine/core";
 import { IconActivity } from "@tabler/icons-react";
 import { Fragment, useEffect, useState } from "react";
+import { Link } from "react-router";
 import { api } from "../api/client";
 import { useCursorList } from "../api/queries";
 import { formatAgo } from "../shell/format";
 import { JobProgress } from "../shell/JobProgress";
-import { learnJobs, useKnownJobs } from "../shell/jobs";
+import { type Job, learnJobs, useKnownJobs } from "../shell/jobs";
 import { PageHeader } from "../shell/PageHeader";
 import { useProject } from "../shell/session";
 import { EmptyState, Loaded, LoadMore } from "../shell/states";
@@ -15,6 +16,25 @@ const FILTERS = [
   { value: "running", label: "Running" },
   { value: "failed", label: "Failed" },
 ] as const;
+
+const READING_STAGES = ["transcribe", "fuse", "attention"];
+
+/** When a job ran, and the way to what it worked on. */
+function Origin({ job }: { job: Job }) {
+  const { href, isAdmin } = useProject();
+  const link = (page: string, text: string) => (
+    <Anchor component={Link} to={href(`${page}/${job.subject}`)} inherit ml="xs">
+      {text}
+    </Anchor>
+  );
+  return (
+    <>
+      {formatAgo(job.started_at ?? job.created_at)}
+      {job.kind === "import" && isAdmin && link("import", "Report")}
+      {READING_STAGES.includes(job.kind) && link("readings", "Reading")}
+    </>
+  );
+}
 
 export default function ActivityPage() {
   const { id, path } = useProject();
@@ -45,7 +65,7 @@ export default function ActivityPage() {
                 <Fragment key={job.id}>
                   {index > 0 && <Divider />}
                   <Box px="md" py="sm">
-                    <JobProgress job={job} detail={formatAgo(job.started_at ?? job.created_at)} />
+                    <JobProgress job={job} detail={<Origin job={job} />} />
                   </Box>
                 </Fragment>
               ))}

@@ -1,4 +1,4 @@
-import { Avatar, Kbd, Loader, Menu, Tooltip, UnstyledButton } from "@mantine/core";
+import { Avatar, Indicator, Kbd, Menu, Tooltip, UnstyledButton } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { IconApi, IconCheck, IconKeyboard, IconLogout, IconPlus, IconSelector } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
@@ -105,11 +105,9 @@ export function Sidebar(props: { narrow: boolean }) {
               .map(({ path, title, icon: Glyph }) => (
                 <Tooltip key={path} label={title} position="right" disabled={!narrow}>
                   <NavLink to={project.href(path)} className={classes.entry} aria-label={title}>
-                    {path === "activity" && working ? (
-                      <Loader size={18} color="accent.4" />
-                    ) : (
+                    <Indicator disabled={path !== "activity" || !working} size={7} color="accent.4" display="flex">
                       <Glyph size={18} stroke={1.6} />
-                    )}
+                    </Indicator>
                     <span data-wide>{title}</span>
                   </NavLink>
                 </Tooltip>

@@ -40,7 +40,7 @@ export function LoadingState({ label = "Loading" }: { label?: string }) {
 function describe(error: Error): { icon: Icon; title: string; text?: string } {
   const status = error instanceof ApiError ? error.status : undefined;
   if (status === 0) return { icon: IconPlugOff, title: "No connection" };
-  if (isSignedOut(error)) return { icon: IconLock, title: "You are signed out", text: "Open a new sign-in link." };
+  if (isSignedOut(error)) return { icon: IconLock, title: "Signed out" };
   if (status === 403) return { icon: IconLock, title: "Not open to your role" };
   if (status === 404) return { icon: IconMapQuestion, title: "Not found", text: "It may have been deleted." };
   return { icon: IconAlertTriangle, title: "Something went wrong" };

@@ -24,6 +24,9 @@ const PATIENTS = [
   { value: "unknown", label: "Patient unknown" },
 ];
 
+/** By project, for the way back from a study. Not in the address or the history: someone may type a patient's name. */
+const lastSearch = new Map<string, string>();
+
 function StudyRow({ study }: { study: Study }) {
   const navigate = useNavigate();
   const images = study.series.reduce((sum, { shape }) => sum + shape[0], 0);
@@ -75,8 +78,8 @@ function focusStudy(step: number) {
 export default function StudiesPage() {
   const { id, path, isAdmin, href } = useProject();
   const [filters, setFilters] = useSearchParams();
-  // Not in the address, and so not in the browser's history: someone may type a patient's name here.
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useState(lastSearch.get(id) ?? "");
+  useEffect(() => void lastSearch.set(id, typed), [id, typed]);
   const [search] = useDebouncedValue(typed.trim(), 200);
   const searchBox = useRef<HTMLInputElement>(null);
   const [modality, patient] = [filters.get("modality"), filters.get("patient")];

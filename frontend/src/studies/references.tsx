@@ -17,10 +17,12 @@ const SLICES_AT_ONCE = 8;
 const COLORS = [MARK_COLORS.reference, "#74c0fc", "#f783ac", "#c0eb75", "#ffa94d"];
 
 export function useReferences(study: string): Reference[] {
-  const { id, path } = useProject();
+  const { id, path, role } = useProject();
   const query = useQuery({
     queryKey: [id, "references", { study }],
     queryFn: () => allPages(api.GET(REFERENCES, { params: { path, query: { study } } })),
+    // Readers stay blind to them.
+    enabled: role !== "reader",
   });
   const ordered = (query.data ?? []).toSorted((a, b) => (a.value ?? 0) - (b.value ?? 0));
   return ordered.map((reference, index) => ({ ...reference, color: COLORS[index % COLORS.length] }));
