@@ -1,0 +1,56 @@
+"""Images with one bright spot, and where a screenshot shows it: a truth that owes nothing to the page's own sums."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pydicom
+from PIL import Image
+
+PICTURE_SPOT = (311, 74)
+
+
+def spotted(rows, columns, x, y, value, dtype):
+    pixels = np.zeros((rows, columns), dtype)
+    pixels[y - 1 : y + 2, x - 1 : x + 2] = value
+    return pixels
+
+
+def spotted_picture(path: Path, spot=PICTURE_SPOT) -> Path:
+    Image.fromarray(spotted(300, 420, *spot, 255, np.uint8)).save(path)
+    return path
+
+
+def spot_in(rows, columns, series_number):
+    """Off-centre, and different in each series."""
+    return round(columns * 0.62) + series_number % 7, round(rows * 0.36) - series_number % 5
+
+
+def spotted_dicom(source: Path, path: Path) -> Path:
+    """A zip of DICOM with its real geometry, and a spot for pixels."""
+    with zipfile.ZipFile(source) as original, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:
+        for name in (name for name in original.namelist() if name.endswith(".dcm")):
+            image = pydicom.dcmread(io.BytesIO(original.read(name)))
+            x, y = spot_in(image.Rows, image.Columns, int(image.SeriesNumber))
+            image.set_pixel_data(spotted(image.Rows, image.Columns, x, y, 1000, np.uint16), "MONOCHROME2", 16)
+            image.WindowCenter, image.WindowWidth = 500, 1000
+            with copy.open(name, "w") as file:
+                file.write(_encoded(image))
+    return path
+
+
+def _encoded(image):
+    image.save_as(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def spot_on_page(page, viewport=0):
+    """In CSS pixels. The page's own text and lines are tinted, so only the image is pure grey."""
+    box, ratio = page.locator("figure").nth(viewport).bounding_box(), page.evaluate("devicePixelRatio")
+    shot = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB")).astype(int)
+    y, x = (np.indices(shot.shape[:2]) + 0.5) / ratio
+    inside = (x > box["x"]) & (x < box["x"] + box["width"]) & (y > box["y"]) & (y < box["y"] + box["height"])
+    light = np.where(inside & (np.ptp(shot, axis=2) == 0) & (shot[..., 0] > 60), shot[..., 0], 0)
+    assert light.any(), "no spot is on the screen"
+    return (x * light).sum() / light.sum(), (y * light).sum() / light.sum()
