@@ -26,6 +26,10 @@ ENOUGH_TO_DOUBT = 10
 """Rows below which a table's values say too little about its units."""
 
 
+class MappingNeededError(InputError):
+    """A table whose columns or units cannot be told without the user."""
+
+
 class Mapping(Document):
     version: Literal[1] = 1
     time: str = "time"
@@ -116,7 +120,7 @@ def _seconds(table: Table, mapping: Mapping) -> Floats:
     stamps = table.numbers(mapping.time)
     unit = mapping.time_unit or unit_in_name(mapping.time)
     if unit is None and len(stamps) >= ENOUGH_TO_DOUBT and (likely := unit_by_rate(stamps)) not in ("s", None):
-        raise InputError(
+        raise MappingNeededError(
             f'{table.path}: "{mapping.time}" rises too fast to be seconds. If it is in {likely}, '
             f'supply the column mapping {{"time_unit": "{likely}"}}.'
         )
@@ -144,7 +148,7 @@ def _holds(table: Table, column: str, values: list[str], is_flag: bool = False) 
 def _refuse_doubtful_pixels(path: Path, points: Floats) -> None:
     seen = points[~np.isnan(points[:, 0])]
     if len(seen) >= ENOUGH_TO_DOUBT and np.mean(np.abs(seen) <= 1.5) > 0.9:
-        raise InputError(
+        raise MappingNeededError(
             f"{path}: positions lie around 0 to 1, so they may be fractions of the screen. "
             'Supply a column mapping with "unit": "fraction" or "pixels".'
         )

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from gazemark.gaze.readers.clock import fill_missing, join_restarts
-from gazemark.gaze.readers.mapping import Mapping, plain_mapping, read_mapped
+from gazemark.gaze.readers.mapping import Mapping, MappingNeededError, plain_mapping, read_mapped
 from gazemark.gaze.readers.plugin import GazeFile, Reader, ReadOptions, Size, Stimulus
 from gazemark.gaze.recording import Samples
 from gazemark.platform.errors import InputError
@@ -42,10 +42,6 @@ class Gaze:
         return notes
 
 
-class UnknownFormatError(InputError):
-    """A table that needs a column mapping."""
-
-
 @cache
 def installed_readers() -> dict[str, Reader]:
     return {point.name: point.load() for point in sorted(entry_points(group="gazemark.readers"))}
@@ -61,7 +57,7 @@ def read_gaze(path: Path, options: ReadOptions | None = None, mapping: Mapping |
             return _in_order(path, reader.read(path, options), name, reader.title)
     if mapping := plain_mapping(head):
         return _in_order(path, read_mapped(path, mapping, options), TABLE, "Table")
-    raise UnknownFormatError(
+    raise MappingNeededError(
         f"{path}: is neither a time,x,y table nor a tracker format that Gazemark knows. Supply a column mapping that "
         f"says which of its columns hold time, x and y. They are {listed(find_layout(path).names)}."
     )

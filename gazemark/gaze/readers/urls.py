@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from gazemark.gaze.readers.api import TrackerFileViewSet
+
+urlpatterns = [path("tracker-files/preview/", TrackerFileViewSet.as_view({"post": "preview"}))]
