@@ -118,7 +118,7 @@ def volumes(rng: np.random.Generator, split: str = "train") -> Cases:
 
 
 def _picture(image: NDArray[Any], lesions: list[Floats]) -> Case:
-    return Case(image[None], Geometry((1, *image.shape), np.eye(4), in_patient=False), lesions)
+    return Case(image[None], Geometry((1, len(image), len(image.T)), np.eye(4), in_patient=False), lesions)
 
 
 def _voxels(mask: NDArray[Any]) -> Floats:

@@ -16,6 +16,7 @@ from gazemark.gaze.recording import Screen
 from gazemark.speech.mentions import find_mentions
 from gazemark.speech.vocabulary import DEFAULT
 
+IMAGES = 200
 CONSUMER = Habits(tracker=Tracker(rate=30, drift_mm=4, stretch=0.025, scatter_mm=7, noise_mm=3), offset_mm=15)
 """Its median error is about 18 mm."""
 POINTER = Tracker(drift_mm=0, stretch=0, scatter_mm=1, noise_mm=0, blinks_per_minute=0)
@@ -47,24 +48,24 @@ SCENARIOS = {
 """Habits, and images in a reading."""
 
 
-def readings(habits: Habits, length: int, images: int, split: str) -> Iterator[Reading]:
+def readings(habits: Habits, length: int, split: str) -> Iterator[Reading]:
     rng = np.random.default_rng(["train", "test"].index(split))
     cases = habits.cases(rng, split)
-    return (simulate(habits, cases, length, rng) for _ in range(images // length))
+    return (simulate(habits, cases, length, rng) for _ in range(IMAGES // length))
 
 
-def main(split: str = "test", images: int = 200) -> None:
+def main(split: str) -> None:
     rows = []
     for name, (habits, length) in SCENARIOS.items():
         scores = dict.fromkeys(VERSIONS, Score())
-        for reading in readings(habits, length, images, split):
+        for reading in readings(habits, length, split):
             mentions = find_mentions(reading.words, DEFAULT)
             for method, score in score_methods(reading.recording, mentions, reading.lesions).items():
                 scores[method] += score
         paper = {f"paper's {key}": figures(scores["paper"])[key] for key in ("recall", "precision")}
         rows.append({"reader": name, **figures(scores["default"]), **paper})
-    print(f"Simulated readers, {images} images each, {split} split\n{table(rows)}")
+    print(f"Simulated readers, {IMAGES} images each, {split} split\n{table(rows)}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:2])  # type: ignore[arg-type]
+    main(sys.argv[1] if sys.argv[1:] else "test")

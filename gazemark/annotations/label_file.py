@@ -1,12 +1,12 @@
 """The labels CSV."""
 
-import csv
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from gazemark.annotations.label import Label
 from gazemark.gaze.folder import RecordingFolder
+from gazemark.platform.spreadsheets import FORMULA_STARTS, csv_text
 from gazemark.studies.coordinates import voxel_to_patient
 
 COLUMNS = (
@@ -14,16 +14,12 @@ COLUMNS = (
     *("lps_x", "lps_y", "lps_z", "uncertain", "side", "location", "size_mm", "code"),
     *("raw_x", "raw_y", "unplaced_because"),
 )
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_labels(path: Path, labels: Sequence[Label], folder: RecordingFolder, root: Path) -> None:
     """`root` is where the recording folder lies."""
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
-        writer.writeheader()
-        for label in labels:
-            writer.writerow({name: _cell(value) for name, value in _row(label, folder, root, path).items()})
+    rows = ({name: _plain(value) for name, value in _row(label, folder, root, path).items()} for label in labels)
+    path.write_text(csv_text(COLUMNS, rows), encoding="utf-8")
 
 
 def holds_labels(path: Path) -> bool:
@@ -64,9 +60,7 @@ def image_path(image: Path, beside: Path) -> str:
     return f"./{relative}" if relative.startswith(FORMULA_STARTS) else relative
 
 
-def _cell(value: object) -> object:
+def _plain(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
-        return f"'{value}"
     return round(value, 3) if isinstance(value, float) else value

@@ -1,6 +1,7 @@
 """The phantom as a series of MR Image Storage files."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from pydicom.uid import ExplicitVRLittleEndian, MRImageStorage, generate_uid
 from gazemark.demo.phantom import GEOMETRY, PIXEL_MM, SLICE_MM
 from gazemark.demo.story import WINDOW
 
-ATTRIBUTES = {
+ATTRIBUTES: dict[Any, Any] = {
     "SOPClassUID": MRImageStorage,
     "PatientName": "Phantom^Head",
     "PatientID": "PHANTOM",

@@ -58,7 +58,7 @@ class BlobFinder:
         air, shape = self._air[view], self._recording.stacks[view.stack].geometry.shape
         cells = (self._pixels(view, places_mm) + 0.5) / [shape[2], shape[1]] * len(air)
         columns, rows = np.clip(cells, 0, len(air) - 1).astype(int).T
-        return air[rows, columns]
+        return air[rows, columns].astype(float)
 
     def _frame(self, view: View) -> Frame:
         if self._loaded is None or self._loaded[0] != view:

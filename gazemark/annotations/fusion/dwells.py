@@ -106,10 +106,12 @@ def _dwell(
     removed = weights @ glances.removed
     centre = on_screen[0] / recording.tracks[view.track].screen.pixels_per_mm + removed
 
-    variance = weights**2 @ (variances / glances.share) / scale**2 + (LOCAL_SHARE * _scatter_mm(view, recording)) ** 2
+    variance = (
+        float(weights**2 @ (variances / glances.share)) / scale**2 + (LOCAL_SHARE * _scatter_mm(view, recording)) ** 2
+    )
     held = np.flatnonzero(members >= members.max() / 2)[[0, -1]]
     start, end = (glances.time[held] + glances.seconds[held] * [-0.5, 0.5]).tolist()
-    spread = np.sqrt(weights @ variances) / scale
+    spread = float(np.sqrt(weights @ variances)) / scale
     return Dwell(members, view, scale, int(timeline.space[index]), centre, removed, variance, spread, (start, end))
 
 

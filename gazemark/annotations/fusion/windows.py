@@ -86,7 +86,7 @@ def open_window(
 def _shown(time: float, glances: Glances, timeline: Timeline) -> View:
     """Of several viewports, the one that was looked at nearest that time."""
     views = timeline.during(time, time)
-    on_them = np.flatnonzero(np.isin(timeline.stack[glances.view], timeline.stack[views])) if len(views) > 1 else []
+    on_them = np.flatnonzero(np.isin(timeline.stack[glances.view], timeline.stack[views]))
     if not len(on_them):
         return timeline.latest(time)
     nearest = glances.view[on_them][np.argmin(np.abs(glances.time[on_them] - time))]
