@@ -3,12 +3,20 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 DATA = Path(os.environ.get("GAZEMARK_TEST_DATA", Path(__file__).parents[2] / "shared/data")).resolve()
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[2:], check=True)
+with open(sys.argv[1], "w") as report:
+    print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=report)
+"""
 
 
 @dataclass(frozen=True)
@@ -28,9 +36,8 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 def run_python(*arguments: str | Path, python: str | Path = sys.executable) -> Cost:
     """Wall time and peak resident memory of a fresh interpreter, as in `run_python("-m", "gazemark", ...)`."""
-    started = time.perf_counter()
-    process = subprocess.Popen([python, *arguments])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), process.args)
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    # On Linux a child's peak starts at its parent's size, so a small process stands between.
+    with tempfile.NamedTemporaryFile("r") as report:
+        subprocess.run([sys.executable, "-S", "-c", MEASURE, report.name, python, *arguments], check=True)
+        seconds, peak = map(float, report.read().split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))

@@ -81,9 +81,12 @@ SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/assets/"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 if REDIS_URL:
-    # channels_redis blocks for 5 s on a read, which redis-py's own default timeout would cut short.
-    hosts = [{"address": REDIS_URL, "socket_timeout": 15}]
-    CHANNEL_LAYERS["default"] = {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": hosts}}
+    # Publish and subscribe costs one command a message, and leaves no gaze lying in Redis.
+    layer = "channels_redis.pubsub.RedisPubSubChannelLayer"
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": layer,
+        "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None}]},
+    }
     CELERY_BROKER_URL = REDIS_URL
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 else:

@@ -56,12 +56,7 @@ def _dictated(reading: Reading, recording: Recording, label: Label, versions: di
     annotation = Annotation(
         series=cast(Series, recording.stacks[label.stack]),
         slice=label.shown_slice,
-        finding=first.finding,
-        code=first.code,
-        uncertain=all(mention.uncertain for mention in label.mentions),
-        side=next((mention.side for mention in label.mentions if mention.side), ""),
-        location=next((mention.location for mention in label.mentions if mention.location), "")[:200],
-        size_mm=next((mention.size_mm for mention in label.mentions if mention.size_mm), None),
+        **label.description,
         time=round(first.keyword.start, 3),
         confidence=round(float(label.confidence), 4),
         words=[asdict(word) | {"keyword": word.start == first.keyword.start} for word in first.sentence],
