@@ -1,4 +1,6 @@
+from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
@@ -39,6 +41,10 @@ class AttentionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Project
         **dict.fromkeys(("list", "retrieve", "search", "graph", "scene", "measures", "map", "download"), CONTRIBUTORS),
         **dict.fromkeys(("readers", "download_readers"), REVIEWERS),
     }
+
+    @cached_property
+    def stand_in_names(self) -> dict[UUID, str]:
+        return comparison.stand_in_names(self.project)
 
     def visible(self, rows: Any) -> Any:
         return rows.visible_to(self.access)
@@ -114,7 +120,7 @@ class AttentionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Project
 
     def _scans(self, query_class: Any) -> tuple[list[Row], Row]:
         rows, query = self.get_queryset(), self.validated(query_class, self.request.query_params)
-        return comparison.scans(rows.read_more_than_once() if query["shared"] else rows), query
+        return comparison.scans(rows.read_more_than_once() if query["shared"] else rows, self.stand_in_names), query
 
 
 def _file(subject: str, name: str, content: bytes) -> HttpResponse:

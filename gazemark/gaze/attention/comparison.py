@@ -3,38 +3,43 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from statistics import median
+from uuid import UUID
+
+from django.db.models import F, Q, Value
+from django.db.models.functions import Coalesce, NullIf
 
 from gazemark.gaze.attention.analysis import Row
 from gazemark.gaze.attention.models import StudyAttentionQuerySet
+from gazemark.gaze.models import Reading
+from gazemark.platform.models import Project
 
-MEASURES = ("dwell", "coverage", "drilling_index", "comparison_error", "region_count")
+MEASURES = ("dwell", "coverage", "drilling_index", "comparison_error", "node_count")
 SCAN_COLUMNS = ("reader_name", "simulated", "pointer", "study_name", "study", "reading", "id", *MEASURES)
 LISTED = 200
 """How many scans of each reader, and how many studies, a comparison lists. Its medians count all."""
 
 
-def scans(rows: StudyAttentionQuerySet) -> list[Row]:
+def stand_in_names(project: Project) -> dict[UUID, str]:
+    """An imported reading may name no reader. It then counts as one of its own."""
+    unnamed = Reading.objects.filter(project=project, reader=None).order_by("created_at").values_list("id", flat=True)
+    return {reading: f"Unnamed reader {number}" for number, reading in enumerate(unnamed, 1)}
+
+
+def scans(rows: StudyAttentionQuerySet, stand_ins: dict[UUID, str]) -> list[Row]:
     """A row for each reading of each study that was looked at, the newest first."""
-    reading = [
-        f"reading__{name}"
-        for name in ("name", "simulated", "gaze_source", "reader", "reader__name", "reader__username")
-    ]
     found = (
         rows.filter(dwell__gt=0)
         .order_by("-created_at")
-        .values("id", "study", "reading", "study__name", *MEASURES, *reading)
+        .values(
+            *("id", "study", "reading", *MEASURES),
+            study_name=F("study__name"),
+            reader=F("reading__reader"),
+            reader_name=Coalesce(NullIf("reading__reader__name", Value("")), "reading__reader__username"),
+            simulated=F("reading__simulated"),
+            pointer=Q(reading__gaze_source="pointer"),
+        )
     )
-    return [
-        {
-            **row,
-            "reader": row["reading__reader"],
-            "reader_name": row["reading__reader__name"] or row["reading__reader__username"] or row["reading__name"],
-            "simulated": row["reading__simulated"],
-            "pointer": row["reading__gaze_source"] == "pointer",
-            "study_name": row["study__name"],
-        }
-        for row in found
-    ]
+    return [{**row, "reader_name": row["reader_name"] or stand_ins.get(row["reading"], "")} for row in found]
 
 
 def by_reader(rows: Iterable[Row]) -> list[list[Row]]:

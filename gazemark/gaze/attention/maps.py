@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from gazemark.gaze.attention.path import RATE, GazePath, groups, pixel_mm
+from gazemark.gaze.attention.path import BLINK_SECONDS, RATE, GazePath, groups, pixel_mm
 from gazemark.gaze.attention.search import series_of, stops
 from gazemark.studies.coordinates import Floats, Geometry
 
@@ -49,8 +49,8 @@ def scan_path(path: GazePath, geometry: Geometry) -> Image.Image:
     found = stops(path)
     points = _on_layer(found.voxels, geometry, size).tolist()
     colours = colormaps["viridis"](np.linspace(0.3, 1, len(points)), bytes=True)[:, :3].tolist()
-    for before, after, colour in zip(points, points[1:], colours, strict=False):
-        pen.line([*before, *after], (*colour, 220), 4)
+    for stop in np.flatnonzero(np.diff(found.start) - found.seconds[:-1] <= BLINK_SECONDS):
+        pen.line([*points[stop], *points[stop + 1]], (*colours[stop], 220), 4)
     for number, (point, seconds, colour) in enumerate(zip(points, found.seconds, colours, strict=True), 1):
         pen.circle(point, min(120, 12 + 36 * seconds**0.5), (*colour, 110), (*colour, 255), 4)
         if len(points) <= NUMBERED_STOPS:

@@ -45,8 +45,3 @@ class StudyAttention(Record):
 
     class Meta:
         indexes = [models.Index(fields=["project", "created_at"])]
-
-    @property
-    def reader_name(self) -> str:
-        """An imported reading may name no reader, and then stands for one itself."""
-        return str(self.reading.reader or self.reading)

@@ -91,7 +91,7 @@ def trace_paths(recording: Recording) -> list[tuple[list[int], GazePath]]:
 
 
 def resample(samples: Samples, origin: float) -> Samples:
-    """The nearest sample at each tick from `origin`. A tick in a gap of the stream, or on a lost sample, is left out."""
+    """The nearest sample at each tick from `origin`. A tick in a gap or on a lost sample is left out."""
     if len(samples) < 2:
         return Samples(np.empty(0), ScreenPoints(np.empty((0, 2))))
     ticks = (samples.time - origin) * RATE

@@ -50,7 +50,7 @@ class Report:
     def titles(self) -> list[str]:
         """For each stack, the name of its series in words."""
         firsts = [self.series[stack] for stack in series_of(self.path)]
-        return [f"{one.number or ''} {one.description}".strip() or "Image" for one in firsts]
+        return [(f"#{one.number} " * (one.number is not None) + one.description).strip() or "Image" for one in firsts]
 
     def regions(self) -> list[Row]:
         return [

@@ -33,6 +33,7 @@ class Stay(NamedTuple):
 class Stops:
     """Fixations in order of time."""
 
+    start: Floats
     seconds: Floats
     voxels: Floats
 
@@ -55,9 +56,9 @@ def stops(path: GazePath) -> Stops:
     fixation = np.searchsorted(found.start, path.time, side="right") - 1
     rows = (fixation >= 0) & (path.time < np.r_[found.end, 0][fixation])
     if not rows.any():
-        return Stops(np.empty(0), np.empty((0, 3)))
+        return Stops(np.empty(0), np.empty(0), np.empty((0, 3)))
     labels = renumber(fixation[rows])
-    return Stops(np.bincount(labels) / RATE, means(path.voxels[rows], labels))
+    return Stops(found.start[np.unique(fixation[rows])], np.bincount(labels) / RATE, means(path.voxels[rows], labels))
 
 
 def drilling_index(path: GazePath) -> float | None:

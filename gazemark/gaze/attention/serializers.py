@@ -54,9 +54,8 @@ class ComparisonFileQuery(ComparisonQuery):
 
 
 class AttentionSerializer(serializers.ModelSerializer[StudyAttention]):
-    reading_name = CharField(source="reading.name")
     reader = UUIDField(source="reading.reader_id", allow_null=True)
-    reader_name = CharField(help_text="The reading's name where it has no reader.")
+    reader_name = serializers.SerializerMethodField()
     study_name = CharField(source="study.name")
     simulated = BooleanField(source="reading.simulated")
     gaze_source = CharField(source="reading.gaze_source")
@@ -65,6 +64,9 @@ class AttentionSerializer(serializers.ModelSerializer[StudyAttention]):
         model = StudyAttention
         exclude = ["project", "stacks", "packed"]
         read_only_fields = [field.name for field in StudyAttention._meta.fields]
+
+    def get_reader_name(self, row: StudyAttention) -> str:
+        return str(row.reading.reader or self.context["view"].stand_in_names.get(row.reading_id, ""))
 
 
 class AttentionRegionSerializer(Plain):
@@ -168,7 +170,7 @@ class ScanFigures(Plain):
     coverage = FloatField()
     drilling_index = FloatField(allow_null=True)
     comparison_error = FloatField(allow_null=True)
-    region_count = FloatField()
+    node_count = FloatField()
 
 
 class ComparedScanSerializer(ScanFigures):

@@ -143,11 +143,11 @@ def test_the_comparison_groups_scans_by_reader(read, api, client_for):
     found = client.get(f"{api}/attention/readers/", {"shared": True}).json()
     assert [(row["reader_name"], row["scan_count"], row["dwell"]) for row in found["readers"]] == [
         (client.user.name, 2, 4.85),
-        ("reading 2", 1, 1),
+        ("Unnamed reader 1", 1, 1),
     ]
     assert [study["readings"] for study in found["studies"]] == [3]
     rows = table(client.get(f"{api}/attention/readers/download/", {"file": "readers.csv"}))
-    assert [row["reader_name"] for row in rows] == ["reading 2", *[f"'{client.user.name}"] * 2]
+    assert [row["reader_name"] for row in rows] == ["Unnamed reader 1", *[f"'{client.user.name}"] * 2]
     assert client.get(f"{api}/attention/readers/download/", {"file": "readers.png"}).content.startswith(b"\x89PNG")
 
 
@@ -169,7 +169,7 @@ def test_multi_parametric_mri_is_reported_by_series(project, shared_data, tmp_pa
     write_reading(tmp_path / "prostate", "prostate", HABITS["mixed"], seconds=60)
     row, client = stored(project, tmp_path / "prostate"), client_for("reviewer")
     search = client.get(f"{api}/attention/{row.id}/search/").json()
-    assert [one["name"].split()[0] for one in search["series"]] == ["5", "9", "10", "27"]
+    assert [one["name"].split()[0] for one in search["series"]] == ["#5", "#9", "#10", "#27"]
     assert sum(one["dwell"] for one in search["series"]) == pytest.approx(row.dwell)
     assert sum(move["count"] for move in search["transitions"]) > 5
     adc = search["series"][1]
