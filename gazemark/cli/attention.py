@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from gazemark.annotations.label_file import image_path
 from gazemark.cli.progress import progress_bar
 from gazemark.gaze.attention.analysis import Analysis
 from gazemark.gaze.attention.graph import RADIUS_MM, build_graph
@@ -41,8 +42,9 @@ def _a_number(context: click.Context, parameter: click.Parameter, value: float |
 def command(folder: Path, out: Path, edge_ratio: float, seed: int, radius_mm: float | None, curves: bool) -> None:
     """Write the attention graphs of a recording folder: one for each study that was shown."""
     source = read_folder(folder)
+    beside = out.parent.resolve()
     names = [
-        {"image": str(image.path and image.path.resolve()), "series": image.series, "phase": image.phase}
+        {"image": image.path and image_path(image.path, beside), "series": image.series, "phase": image.phase}
         for image in source.images
     ]
     paths, graphs = trace_paths(source.recording), []

@@ -89,7 +89,9 @@ export function GazeMap({ row, search, controls, captions }: Props) {
   // Readers may have begun with different phases of a series, which is then known by different ids.
   function own(view: View) {
     const name = controls.choices.find((one) => one.series === view.series.id)?.name;
-    return (search.series.find((one) => one.series === view.series.id) ?? search.series.find((one) => one.name === name))?.series;
+    return (
+      search.series.find((one) => one.series === view.series.id) ?? search.series.find((one) => one.name === name)
+    )?.series;
   }
   return (
     <Loaded query={controls.view}>
@@ -108,7 +110,15 @@ export function GazeMap({ row, search, controls, captions }: Props) {
               <>
                 <ImageLayer shown={shown}>
                   {/* A new element each time, or the last slice's gaze would linger while this one's loads. */}
-                  <image key={href} href={href} x={-0.5} y={-0.5} width={shown.columns} height={shown.rows} preserveAspectRatio="none" />
+                  <image
+                    key={href}
+                    href={href}
+                    x={-0.5}
+                    y={-0.5}
+                    width={shown.columns}
+                    height={shown.rows}
+                    preserveAspectRatio="none"
+                  />
                 </ImageLayer>
                 {search.regions.map(
                   (region, rank) =>

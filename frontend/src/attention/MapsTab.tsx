@@ -14,7 +14,8 @@ export function MapsTab({ row, search }: { row: Attention; search: Search }) {
   const { layer, place, setPlace, deep } = controls;
   const { regions, series: shown } = search;
   const slice = controls.summed ? undefined : controls.view.data?.slice;
-  const map = (background: boolean) => attentionUrl(id, `${row.id}/map`, { layer, series: place.series, slice, background });
+  const map = (background: boolean) =>
+    attentionUrl(id, `${row.id}/map`, { layer, series: place.series, slice, background });
   return (
     <div className={classes.maps}>
       <Panel

@@ -28,7 +28,14 @@ function ReaderColumn({ name, color, row, maps, graphs }: Column & { maps: MapCo
     <Stack gap="xs" component="article" aria-label={name}>
       <Group gap="xs" wrap="nowrap" h={22}>
         <i className={classes.swatch} style={{ background: color }} />
-        <Anchor component={Link} to={href(`readings/${row.reading}/attention?study=${row.study}`)} c="bright" fw={600} size="sm" truncate>
+        <Anchor
+          component={Link}
+          to={href(`readings/${row.reading}/attention?study=${row.study}`)}
+          c="bright"
+          fw={600}
+          size="sm"
+          truncate
+        >
           {name}
         </Anchor>
         <SourceBadges simulated={row.simulated} pointer={row.gaze_source === "pointer"} />
@@ -101,7 +108,9 @@ export function SideBySide({ studies, readers }: Schemas["ReaderComparison"]) {
         />
       }
     >
-      <Loaded query={list}>{(rows) => <Study key={study} rows={rows.filter((row) => row.dwell)} readers={readers} />}</Loaded>
+      <Loaded query={list}>
+        {(rows) => <Study key={study} rows={rows.filter((row) => row.dwell)} readers={readers} />}
+      </Loaded>
     </Panel>
   );
 }

@@ -1,10 +1,9 @@
 """The files that can be had of a graph, and of a comparison of readers."""
 
-import csv
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
-from io import BytesIO, StringIO
+from io import BytesIO
 
 from gazemark.gaze.attention import comparison, figures
 from gazemark.gaze.attention.analysis import Row
@@ -12,6 +11,7 @@ from gazemark.gaze.attention.measures import Measures
 from gazemark.gaze.attention.regions import VERSION
 from gazemark.gaze.attention.report import Report
 from gazemark.gaze.attention.search import stays
+from gazemark.platform.spreadsheets import csv_text
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -29,12 +29,7 @@ TRANSITION_COLUMNS = ("source", "source_name", "target", "target_name", "count")
 
 
 def _csv(columns: Sequence[str], rows: Iterable[Row]) -> bytes:
-    def cell(value: object) -> object:
-        return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
-
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows([columns, *([cell(row[name]) for name in columns] for row in rows)])
-    return text.getvalue().encode()
+    return csv_text(columns, rows).encode()
 
 
 def _graph_json(report: Report, edge_ratio: float) -> bytes:

@@ -34,7 +34,7 @@ def heat_map(path: GazePath, geometry: Geometry) -> Image.Image:
     sigma = float(np.clip(np.median(path.mm_per_degree) * HEAT_DEGREES * scale, 1, HEAT_PIXELS / 4))
     heat = gaussian_filter(seconds, sigma, mode="constant") * 2 * np.pi * sigma**2
     level = heat / max(heat.max(), HEAT_SECONDS)
-    colours = colormaps["inferno"](0.25 + 0.75 * level, bytes=True)
+    colours = colormaps["plasma"](0.15 + 0.85 * level, bytes=True)
     colours[..., 3] = np.minimum(1, 4 * level) * 170
     return Image.fromarray(colours).resize(layer_size(geometry)[0], Image.Resampling.BILINEAR)
 

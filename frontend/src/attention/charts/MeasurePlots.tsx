@@ -30,7 +30,9 @@ export function MeasurePlots({ curves, ratio }: Props) {
     <>
       <SimpleGrid cols={{ base: 1, sm: 3 }}>
         {MEASURES.map(([measure, title]) => {
-          const values = curves.flatMap(({ points, dashed }) => (dashed ? [] : points).map((point) => point[measure] ?? 0));
+          const values = curves.flatMap(({ points, dashed }) =>
+            (dashed ? [] : points).map((point) => point[measure] ?? 0),
+          );
           const range = { from: Math.min(0, ...values), to: Math.max(1, ...values) };
           return (
             <div key={measure}>

@@ -6,7 +6,11 @@ import { MeasurePlots } from "./MeasurePlots";
 import { colorOf } from "./Plot";
 
 /** The three measures with a curve for each of several readings, or of several series. */
-export function ScopedMeasures({ scopes }: { scopes: { name: string; color?: string; row: Attention; series?: string }[] }) {
+export function ScopedMeasures({
+  scopes,
+}: {
+  scopes: { name: string; color?: string; row: Attention; series?: string }[];
+}) {
   const { id } = useProject();
   const queries = useQueries({ queries: scopes.map(({ row, series }) => measuresQuery(id, row, series)) });
   const failed = queries.find((query) => query.error);
