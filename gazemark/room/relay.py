@@ -18,7 +18,6 @@ from gazemark.platform.access import Access
 from gazemark.room.models import Pairing
 
 STALE_SECONDS = 5
-REJOIN_SECONDS = 10
 RETRY_SECONDS = 2
 
 
@@ -39,30 +38,19 @@ async def publish(pairing: Pairing, samples: Samples) -> None:
 
 
 async def follow(access: Access, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
-    """Pass the reader's messages on until cancelled."""
+    """Pass the reader's messages on until cancelled, outlasting an outage of Redis."""
     layer, group = get_channel_layer(), _group(access.project.pk, access.user.pk)
-    channel = await layer.new_channel()
-
-    async def stay_in_group() -> None:
-        # Joining again and again outlasts a Redis that has lost its data.
-        while True:
-            with contextlib.suppress(RedisError, OSError):
-                await layer.group_add(group, channel)
-            await asyncio.sleep(REJOIN_SECONDS)
-
-    membership = asyncio.create_task(stay_in_group())
-    try:
-        while True:
-            try:
-                message = await layer.receive(channel)
-            except (RedisError, OSError):
-                await asyncio.sleep(RETRY_SECONDS)
-            else:
-                await send(message)
-    finally:
-        membership.cancel()
+    while True:
         with contextlib.suppress(RedisError, OSError):
-            await layer.group_discard(group, channel)
+            channel = await layer.new_channel()
+            try:
+                await layer.group_add(group, channel)
+                while True:
+                    await send(await layer.receive(channel))
+            finally:
+                with contextlib.suppress(RedisError, OSError):
+                    await layer.group_discard(group, channel)
+        await asyncio.sleep(RETRY_SECONDS)
 
 
 def _group(project: UUID, reader: UUID) -> str:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Coroutine
 from typing import Any
 
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.db import DatabaseError
 
@@ -15,7 +16,7 @@ from gazemark.platform.sockets import RECHECK_SECONDS, SERVER_FAILED, SIGNED_OUT
 from gazemark.room import relay, wire
 from gazemark.room.models import Pairing
 from gazemark.room.pairing import greet, paired_with
-from gazemark.room.receiving import PageReceiver, store_from_bridge
+from gazemark.room.receiving import BridgeReceiver, PageReceiver
 
 MALFORMED = 4400
 FRAMES_A_SECOND = 200
@@ -39,6 +40,10 @@ class ChunkSocket(AsyncJsonWebsocketConsumer):
 
     async def hello(self, hello: wire.Hello) -> None:
         raise InputError("Only a bridge says hello.")
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first tidy database connections, on one thread for all sockets. `in_database` tidies its own.
+        await getattr(self, get_handler_name(message))(message)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None, **_: Any) -> None:
         arrived = time.time()
@@ -122,6 +127,7 @@ class BridgeSocket(ChunkSocket):
         except InputError as error:
             await self.fail(str(error), SIGNED_OUT)
         else:
+            self._receiver = BridgeReceiver(self._pairing)
             names = {"reader": str(self._pairing.reader), "project": self._pairing.project.name}
             await self.send_json({"type": "welcome", **names, "screen": self._pairing.screen})
 
@@ -130,7 +136,7 @@ class BridgeSocket(ChunkSocket):
         if pairing is None or chunk.start > pairing.ends_at:
             await self.fail(NOT_PAIRED, SIGNED_OUT)
             return None
-        await in_database(store_from_bridge, pairing, chunk)
+        await in_database(self._receiver.store, chunk)
         if isinstance(chunk.content, Samples):
             self._spawn(relay.publish(pairing, chunk.content))
         return None if self._closed else {}

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
 from gazemark.gaze.folder import read_folder
@@ -17,7 +18,7 @@ from tests.room.frames import PAGE, skewed, state, viewport
 from tests.room.frames import frame as bridge_frame
 from tests.room.remote import RemoteReader, answer, ask, project_with
 
-SECONDS = 40
+SECONDS = 30
 
 
 class Script:
@@ -62,14 +63,17 @@ def test_a_server_killed_mid_reading_ends_up_with_exactly_what_was_sent(team, tm
         script, hello = Script(reader, project["series"]), reader.hello(screen=1)
         with reader.page() as page, reader.bridge() as bridge:
             ask(bridge, hello)
-            for socket, chunks in ((page, script.from_page[:100]), (bridge, script.from_bridge[:30])):
+            for socket, chunks in ((page, script.from_page[:80]), (bridge, script.from_bridge[:20])):
                 for chunk in chunks:
                     socket.send(chunk)
             early = acknowledged(page, 10), acknowledged(bridge, 1)
             server.stop(signal.SIGKILL)
             # These answers count as lost on their way, so their chunks are sent a second time.
-            assert acknowledged(page, 100) + early[0] < len(script.from_page)
+            assert acknowledged(page, 80) + early[0] < len(script.from_page)
         server.start()
+        if team:
+            # Recording needs only the database.
+            Redis.from_url(server.environment["REDIS_URL"], retry=None).shutdown(nosave=True)
         with reader.page() as page, reader.bridge() as bridge:
             assert ask(bridge, hello)["type"] == "welcome"
             for socket, chunks in ((page, script.from_page[early[0] :]), (bridge, script.from_bridge[early[1] :])):

@@ -10,7 +10,7 @@ from gazemark.gaze.services import load_recording, store_quality
 from gazemark.platform.errors import InputError
 from gazemark.room.models import Pairing
 from gazemark.room.pairing import greet, paired_with
-from gazemark.room.receiving import store_from_bridge
+from gazemark.room.receiving import BridgeReceiver
 from gazemark.room.takes import sweep_unseen_gaze
 from gazemark.room.wire import Hello, parse_chunk
 from tests.room.frames import FIVE, PAGE, SCREEN, frame, looks, resting, skewed, state
@@ -36,7 +36,7 @@ def calibrated(desk, tracker=skewed):
 
 
 def send(pairing, number, rows):
-    store_from_bridge(pairing, parse_chunk(frame("gaze", "g", number, rows)))
+    BridgeReceiver(pairing).store(parse_chunk(frame("gaze", "g", number, rows)))
 
 
 @pytest.fixture
