@@ -17,6 +17,8 @@ FRAME_PIXELS = 100_000_000
 FRAMES_PER_FILE = 100_000
 FILE_PIXEL_BYTES = 16 * GIB
 """One file's pixels, decoded."""
+PIXEL_RATIO_FREE_BYTES = 4 * GIB
+"""Above this, `ZIP_RATIO` holds for pixels too. Masks shrink a thousandfold, but are smaller."""
 HEADER_BYTES = 128 * MIB
 """All of a DICOM file that comes before its pixels."""
 TABLE_BYTES = 256 * MIB

@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from gazemark.platform.errors import InputError
 from gazemark.platform.table_layout import find_layout
 from gazemark.platform.tables import LINE, Table, read_table
 from gazemark.studies import limits
+from gazemark.studies.privacy.pseudonyms import PLACEHOLDER
 from gazemark.studies.sources.files import FileError, NotAnImageError, SourceFile
 
 COLUMNS = {
@@ -102,4 +103,4 @@ def _rows(table: Table) -> list[Row]:
     ]
     numbers = [column(key, table.integers, None) for key in ("series", "phase", "slice_min", "slice_max")]
     rows = (Row(*cells) for cells in zip(table.cells[LINE].to_list(), *texts, *numbers, corners, strict=True))
-    return [row for row in rows if row.file]
+    return [replace(row, patient="") if PLACEHOLDER.fullmatch(row.patient) else row for row in rows if row.file]

@@ -16,16 +16,13 @@ class Rescale(NamedTuple):
         return self.slope % 1 == 0 and self.intercept % 1 == 0 and abs(self.slope) * 2**16 + abs(self.intercept) < 2**31
 
 
-def rescaled(stored: NDArray[Any], rescale: Rescale) -> NDArray[Any]:
+def rescaled(stored: NDArray[Any], rescale: Rescale, out: NDArray[Any] | None = None) -> NDArray[Any]:
     """Real values, such as Hounsfield units. Integers stay integers where the rescale allows it."""
     if rescale == (1, 0):
-        return stored
-    kind: Any = np.int32 if rescale.whole and stored.dtype.kind in "iu" and stored.itemsize <= 2 else np.float32
-    values = stored.astype(kind)
-    if rescale.slope != 1:
-        values *= kind(rescale.slope)
-    values += kind(rescale.intercept)
-    return values
+        return stored if out is None else np.positive(stored, out=out)
+    kind = np.int32 if rescale.whole and stored.dtype.kind in "iu" and stored.itemsize <= 2 else np.float32
+    scaled = stored if rescale.slope == 1 else np.multiply(stored, kind(rescale.slope), dtype=kind)
+    return np.add(scaled, kind(rescale.intercept), dtype=kind, out=out)
 
 
 def fitted_window(values: NDArray[Any]) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from gazemark.platform.progress import Progress
 from gazemark.studies import pixels
 from gazemark.studies.coordinates import Geometry
 from gazemark.studies.models import Series
-from gazemark.studies.sources.filestack import FileStack, Slice, read_together
+from gazemark.studies.sources.filestack import FileStack, Slice, in_threads
 from gazemark.studies.values import Rescale, fitted_window, rescaled
 
 SAMPLED_SLICES = 8
@@ -54,7 +54,7 @@ def write_pixels(series: Series, stack: FileStack, layout: Layout, progress: Pro
     for number, start in enumerate(range(0, count, series.slices_per_block)):
         progress(start / count, "Storing images")
         indices = range(start, min(count, start + series.slices_per_block))
-        block = np.stack(read_together(lambda index: layout.slices[index].read(), indices, stack.compressed))
+        block = np.stack(in_threads(lambda index: layout.slices[index].read(), indices))
         pixels.write_block(series.folder, number, block)
         for index, values in zip(indices, block, strict=True):
             extremes.append(rescaled(_extremes(values), rescales[index]))

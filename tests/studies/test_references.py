@@ -45,11 +45,12 @@ def test_a_manifest_names_patients_studies_and_boxes(project, tmp_path):
         "2.png;7;a;;;;;\n"
         "1.png;9;;;;;;\n"
         "gone.png;9;;;;;;\n"
+        "3.png;N/A;;;;;;\n"
     )
 
     report = import_path(project, tmp_path)
 
-    said = "3 of 5 rows used; line 7: its file name fits several studies; line 8: its image was not found"
+    said = "4 of 6 rows used; line 7: its file name fits several studies; line 8: its image was not found"
     assert messages(report)["List.CSV"] == ("manifest", said)
     assert sorted(patient.studies.get().series.count() for patient in Patient.objects.all()) == [1, 2]
     assert report.studies_without_patient == 1

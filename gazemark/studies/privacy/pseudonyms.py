@@ -1,8 +1,11 @@
 import base64
 import hmac
+import re
 from dataclasses import dataclass, field
 
 DAY = 86_400
+PLACEHOLDER = re.compile(r"anon(ym(ous|i[sz]ed))?|unknown|none|null|nan|#?n/?a|removed|[-?]+", re.IGNORECASE)
+"""What anonymisers and spreadsheets put in the place of a patient's id."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from gazemark.studies import limits
 from gazemark.studies.coordinates import Geometry
 from gazemark.studies.sources.files import SourceFile, UnreadableError
 from gazemark.studies.values import Rescale, rescaled
+
+Result = TypeVar("Result")
 
 
 class Slice(Protocol):
@@ -63,8 +65,6 @@ class FileStack:
     """From the start of the study to the start of this stack's acquisition."""
     hold_reason: str = ""
     """Why the pixels may show text."""
-    compressed: bool = False
-    """Whether reading is mostly unpacking, which threads can share."""
 
     def frame(self, index: int) -> NDArray[Any]:
         image = self.slices[index]
@@ -72,21 +72,34 @@ class FileStack:
 
     def volume(self) -> NDArray[Any]:
         """All slices after rescaling."""
-        return np.stack(read_together(self.frame, range(len(self.slices)), self.compressed))
+        first = self.slices[0].read()
+        kinds = (rescaled(first[:0], rescale).dtype for rescale in {image.rescale for image in self.slices})
+        volume = np.empty((len(self.slices), *first.shape), np.result_type(*kinds))
+
+        def fill(index: int) -> bool:
+            stored = self.slices[index].read() if index else first
+            if fits := stored.dtype == first.dtype:
+                rescaled(stored, self.slices[index].rescale, out=volume[index])
+            return fits
+
+        indices = range(len(self.slices))
+        # Some scanners mix signed and unsigned slices in one series.
+        return volume if all(in_threads(fill, indices)) else np.stack(in_threads(self.frame, indices))
 
     @property
     def sources(self) -> list[SourceFile]:
         return list(dict.fromkeys(image.source for image in self.slices))
 
 
-def read_together(read: Callable[[int], NDArray[Any]], indices: range, compressed: bool) -> list[NDArray[Any]]:
-    if not compressed or len(indices) == 1:
-        return list(map(read, indices))
+def in_threads(work: Callable[[int], Result], indices: range) -> list[Result]:
+    """Reading, unpacking and copying pixels all let other threads run."""
+    if len(indices) == 1:
+        return [work(indices[0])]
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        return list(pool.map(read, indices))
+        return list(pool.map(work, indices))
 
 
-def check_size(frames: int, rows: int, columns: int, bytes_per_pixel: int) -> None:
+def check_size(frames: int, rows: int, columns: int, bytes_per_pixel: int, file_size: int) -> None:
     """Refuses a pixel bomb from its header alone."""
     if min(frames, rows, columns) < 1:
         raise UnreadableError("its header gives the image no size")
@@ -94,5 +107,7 @@ def check_size(frames: int, rows: int, columns: int, bytes_per_pixel: int) -> No
         raise UnreadableError(f"an image of {columns} x {rows} is over the limit of {limits.FRAME_PIXELS:,} pixels")
     if frames > limits.FRAMES_PER_FILE:
         raise UnreadableError(f"{frames:,} frames are over the limit of {limits.FRAMES_PER_FILE:,} in one file")
-    if frames * rows * columns * bytes_per_pixel > limits.FILE_PIXEL_BYTES:
+    if (decoded := frames * rows * columns * bytes_per_pixel) > limits.FILE_PIXEL_BYTES:
         raise UnreadableError(f"its pixels are over the limit of {limits.FILE_PIXEL_BYTES // limits.GIB} GiB")
+    if decoded > max(limits.PIXEL_RATIO_FREE_BYTES, limits.ZIP_RATIO * file_size):
+        raise UnreadableError(f"its pixels are over the limit of {limits.ZIP_RATIO} times the file's size")

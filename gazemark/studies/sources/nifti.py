@@ -74,7 +74,7 @@ def read_nifti(source: SourceFile) -> list[FileStack]:
         header, compressed = _read_header(source)
         columns, rows, slices, *others = (*map(int, header.get_data_shape()), 1, 1)
         phases, dtype = math.prod(others), header.get_data_dtype()
-        check_size(slices * phases if slices > 0 else 0, rows, columns, dtype.itemsize)
+        check_size(slices * phases if slices > 0 else 0, rows, columns, dtype.itemsize, source.size)
         offset = max(header.get_data_offset(), header.single_vox_offset)
         if offset > limits.HEADER_BYTES:
             raise UnreadableError(DAMAGED)

@@ -47,6 +47,7 @@ class Picture(WholeFile):
 def read_picture(source: SourceFile) -> list[FileStack]:
     with source.reading(DAMAGED), source.open() as file:
         columns, rows = _open(file).size
+        check_size(1, rows, columns, 4, source.size)
     picture = Picture(source)
     geometry = Geometry((1, rows, columns), np.eye(4), in_patient=False)
     return [FileStack("picture", geometry, [picture], picture.key, picture.key, picture.key, calibrated=False)]
@@ -55,9 +56,7 @@ def read_picture(source: SourceFile) -> list[FileStack]:
 def _open(file: IO[bytes]) -> ImageFile.ImageFile:
     is_png = file.read(1) == b"\x89"
     file.seek(0)
-    image = PngImagePlugin.PngImageFile(file) if is_png else JpegImagePlugin.JpegImageFile(file)
-    check_size(1, image.height, image.width, 4)
-    return image
+    return PngImagePlugin.PngImageFile(file) if is_png else JpegImagePlugin.JpegImageFile(file)
 
 
 def _pixels(image: Image.Image) -> NDArray[Any]:

@@ -200,6 +200,20 @@ def test_an_enhanced_file_is_split_by_its_functional_groups(tmp_path):
     assert stacks[1].geometry.affine == pytest.approx(builders.lps_affine(), abs=1e-5)
 
 
+def test_dose_grids_and_spect_volumes_are_placed_frame_by_frame(tmp_path):
+    frames = np.stack([builders.values(level) for level in (1, 2, 3)])
+    dose = instance(0, series=1, pixels=frames, NumberOfFrames=3, GridFrameOffsetVector=[0, 2, 5], DoseGridScaling=0.5)
+    spect = instance(0, series=2, pixels=frames, NumberOfFrames=3, SliceVector=[1, 2, 3], SpacingBetweenSlices=-4)
+    placed = {keyword: spect.pop(keyword).value for keyword in ("ImagePositionPatient", "ImageOrientationPatient")}
+    spect.DetectorInformationSequence = [item(**placed)]
+
+    stacks = stacks_of(tmp_path, [dose, spect])
+
+    heights = np.array([(stack.geometry.slice_origins - ORIGIN) @ OBLIQUE[:, 2] for stack in stacks])
+    assert heights == pytest.approx(np.array([[0, 2, 5], [-8, -4, 0]]), abs=1e-4)
+    assert [stack.volume()[:, 0, 0].tolist() for stack in stacks] == [[0.5, 1, 1.5], [3, 2, 1]]
+
+
 def test_radiographs_of_one_series_are_not_stacked(tmp_path):
     views = [instance(n, Modality="DX", InstanceNumber=n, ImagerPixelSpacing=[0.2, 0.1]) for n in (1, 2)]
     for view in views:

@@ -108,11 +108,12 @@ def test_pixel_bombs_are_refused_from_their_headers(tmp_path):
     chunk = b"IHDR" + struct.pack(">II", 60_000, 60_000) + png[24:29]
     (tmp_path / "a.png").write_bytes(png[:12] + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[33:])
     header = nibabel.Nifti1Header()
-    header.set_data_shape((9000, 9000, 9000))
-    (tmp_path / "b.nii.gz").write_bytes(gzip.compress(header.binaryblock))
+    for slices in (20, 9000):
+        header.set_data_shape((9000, 9000, slices))
+        (tmp_path / f"{slices}.nii.gz").write_bytes(gzip.compress(header.binaryblock))
     save(tmp_path, [instance(0, Rows=60_000, Columns=60_000), instance(2, NumberOfFrames=10**9)])
 
     found = scan(tmp_path)
 
     assert found.stacks == []
-    assert ["over the limit" in error.cause for error in found.failed] == [True] * 4
+    assert ["over the limit" in error.cause for error in found.failed] == [True] * 5

@@ -68,6 +68,11 @@ def test_each_slice_has_its_own_rescale_and_full_depth(tmp_path):
     assert volume(tmp_path)[:, 0, 0].tolist() == [64511, 15359.75]
 
 
+def test_signed_and_unsigned_slices_share_a_volume(tmp_path):
+    save(tmp_path, [instance(0, pixels=builders.values(-5)), instance(2, pixels=np.full((12, 16), 50_000, np.uint16))])
+    assert volume(tmp_path)[:, 0, 0].tolist() == [-5, 50_000]
+
+
 def test_bits_above_those_stored_are_ignored(tmp_path):
     save(tmp_path, [instance(0, pixels=np.full((12, 16), 0x1FFF, np.int16), BitsStored=12, HighBit=11)])
     assert volume(tmp_path)[0, 0, 0] == -1

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydicom.dataset import Dataset
 from pydicom.uid import UID
 
+from gazemark.studies.privacy.pseudonyms import PLACEHOLDER
 from gazemark.studies.sources.dicom import vendors
 from gazemark.studies.sources.dicom.burned_in import hold_reason
 from gazemark.studies.sources.dicom.header import DAMAGED, read_header
@@ -21,8 +22,6 @@ from gazemark.studies.values import Rescale
 
 Vector = tuple[float, ...]
 
-NOBODY = re.compile(r"0*|anon(ym(ous|i[sz]ed))?|unknown|none|n/?a|removed", re.I)
-"""What anonymisers put in the place of every patient's id."""
 FUNCTIONAL_GROUPS = (
     "PlanePositionSequence",
     "PlaneOrientationSequence",
@@ -141,7 +140,7 @@ def _facts(dataset: Dataset, sop_uid: str) -> SeriesFacts:
     series_uid = text(dataset, "SeriesInstanceUID") or sop_uid
     modality = text(dataset, "Modality").upper()
     facts = SeriesFacts(
-        "" if NOBODY.fullmatch(patient) else patient,
+        "" if PLACEHOLDER.fullmatch(patient) or not patient.strip("0") else patient,
         text(dataset, "StudyInstanceUID") or series_uid,
         series_uid,
         text(dataset, "FrameOfReferenceUID") or series_uid,

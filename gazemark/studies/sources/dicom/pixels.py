@@ -73,7 +73,7 @@ def pixel_data(source: SourceFile, header: Header, element: PixelElement) -> Pix
     _check_syntax(syntax)
     layout = _layout(dataset)
     bits = layout.samples_per_pixel * layout.bits_allocated
-    check_size(layout.number_of_frames, layout.rows, layout.columns, max(1, bits // 8))
+    check_size(layout.number_of_frames, layout.rows, layout.columns, max(1, bits // 8), source.size)
     if not syntax.is_encapsulated:
         needed = layout.number_of_frames * layout.rows * layout.columns * bits // 8
         needed = needed * 2 // 3 if layout.photometric_interpretation == "YBR_FULL_422" else needed

@@ -106,6 +106,5 @@ def _stack(frames: list[Frame], phase: int, first_moment: float | None) -> FileS
         b_value=middle.contrast.b_value,
         echo_time=middle.contrast.echo_time,
         seconds=seconds if (seconds or 0) < LONGEST_STUDY_SECONDS else None,
-        compressed=middle.pixels.syntax.is_encapsulated or middle.source.archive is not None,
         hold_reason=next((frame.hold_reason for frame in frames if frame.hold_reason), ""),
     )

@@ -17,20 +17,23 @@ EPOCH = datetime(2000, 1, 1)
 
 
 @lru_cache(maxsize=256)
-def _described(keyword: str) -> tuple[BaseTag, bool]:
+def _described(keyword: str) -> tuple[BaseTag, str]:
     tag = BaseTag(tag_for_keyword(keyword) or 0)
-    return tag, dictionary_VR(tag) in ASCII_VRS
+    return tag, dictionary_VR(tag)
 
 
 def text(dataset: Dataset, keyword: str) -> str:
     """The value as written, with backslashes between several; empty where it is absent."""
-    tag, is_ascii = _described(keyword)
+    tag, vr = _described(keyword)
     element = dataset.get_item(tag)
     if element is None:
         return ""
     # Skipping pydicom's conversion halves the time that a header takes.
-    if is_ascii and isinstance(element, RawDataElement) and element.VR not in ("FD", "FL", "US", "SS", "UL", "SL"):
-        return (element.value or b"").decode("latin-1").strip("\0 ")
+    if isinstance(element, RawDataElement) and element.VR in (vr, None):
+        if vr in ASCII_VRS:
+            return (element.value or b"").decode("latin-1").strip("\0 ")
+        if vr == "US" and element.length == 2:
+            return str(int.from_bytes(element.value or b"", "little" if element.is_little_endian else "big"))
     return as_text(dataset[tag].value)
 
 
