@@ -7,14 +7,25 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 import numpy as np
 from django.db import transaction
 
+from gazemark.platform.errors import InputError
 from gazemark.platform.models import Project
 from gazemark.platform.progress import Progress, no_progress, portion
 from gazemark.studies import pixels, versions
-from gazemark.studies.models import SLICE_KEY_BYTES, Alias, Patient, ProjectKey, Series, Study, pseudonyms_of
+from gazemark.studies.models import (
+    SLICE_KEY_BYTES,
+    Alias,
+    Patient,
+    PendingFolder,
+    ProjectKey,
+    Series,
+    Study,
+    pseudonyms_of,
+)
 from gazemark.studies.names import WHOLE_SERIES, Name, names_of
 from gazemark.studies.privacy.descriptions import clean_description, sequence_in_name
 from gazemark.studies.queries import where_in
@@ -58,6 +69,7 @@ class Staging:
         self._known: dict[str, list[Series]] = defaultdict(list)
         self._by_fingerprint: dict[str, Series] = {}
         self._written: list[Series] = []
+        self._pending = PendingFolder(path=f"projects/{project.id}/series/{uuid4().hex}")
         self._committed = self._durable = False
         self._header_writer = lru_cache(maxsize=1)(self._new_header_writer)
 
@@ -105,6 +117,8 @@ class Staging:
         with transaction.atomic():
             # Imports into one project take turns here, so none can add what another just has.
             ProjectKey.objects.select_for_update().get(project=self.project)
+            if self._written and not PendingFolder.objects.filter(id=self._pending.id).delete()[0]:
+                raise InputError("The import stood still for a day and was given up. Start it again.")
             stored = list(where_in(Series.objects.all(), "key", (entry.series.key for entry in self.entries)))
             new = self._not_among(stored)
             self._save_studies()
@@ -127,9 +141,9 @@ class Staging:
         """Removes the files of every series that did not get its row."""
         saved = self._durable or (self._committed and not failed)
         kept = {entry.series.id for entry in self.entries} if saved else set()
-        for series in self._written:
-            if series.id not in kept:
-                pixels.delete_folder(series.folder)
+        unused = [series.folder for series in self._written if series.id not in kept]
+        for folder in unused if len(unused) < len(self._written) else [self._pending.path]:
+            pixels.delete_folder(folder)
 
     def _series_key(self, stack: FileStack) -> str:
         if stack.format == "dicom":
@@ -162,6 +176,9 @@ class Staging:
         for name in ("format", "number", "phase", "b_value", "echo_time", "seconds", "calibrated", "inverted"):
             setattr(series, name, getattr(stack, name))
         series.held, series.hold_reason = bool(stack.hold_reason), stack.hold_reason
+        if not self._written:
+            self._pending.save()
+        series.folder = f"{self._pending.path}/{series.id}"
         self._written.append(series)
         write_pixels(series, stack, layout, progress)
         if stack.format == "dicom":

@@ -72,7 +72,12 @@ def read_headers(folder: str) -> Iterator[tuple[bytes, int]]:
 
 
 def delete_folder(folder: str) -> None:
+    if not folder:
+        raise ValueError("That would delete all of storage.")
     with suppress(FileNotFoundError):
-        for name in default_storage.listdir(folder)[1]:
+        folders, files = default_storage.listdir(folder)
+        for name in folders:
+            delete_folder(f"{folder}/{name}")
+        for name in files:
             default_storage.delete(f"{folder}/{name}")
         default_storage.delete(folder)

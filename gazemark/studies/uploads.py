@@ -23,7 +23,7 @@ from gazemark.platform import jobs
 from gazemark.platform.errors import ConflictError, InputError
 from gazemark.platform.models import Job, Project, User
 from gazemark.studies import limits
-from gazemark.studies.models import Upload, UploadChunk
+from gazemark.studies.models import PendingFolder, Upload, UploadChunk
 from gazemark.studies.pixels import delete_folder
 from gazemark.studies.sources.files import escapes
 
@@ -132,6 +132,10 @@ def sweep_uploads() -> None:
     in_use = Upload.objects.filter(id__in=on_disk).exclude(state=Upload.State.ENDED).values_list("id", flat=True)
     for upload_id in leftovers | (on_disk - set(in_use)):
         discard_upload(upload_id)
+    for pending in PendingFolder.objects.filter(created_at__lt=timezone.now() - ABANDONED_AFTER):
+        with transaction.atomic():
+            if PendingFolder.objects.filter(id=pending.id).delete()[0]:
+                delete_folder(pending.path)
 
 
 def local_folder(upload_id: UUID) -> Path:

@@ -1,22 +1,26 @@
 import tracemalloc
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 from pydicom import uid
 from pydicom.encaps import encapsulate
 
 from gazemark.platform import projects
 from gazemark.platform.errors import InputError
+from gazemark.platform.progress import no_progress
 from gazemark.studies import pixels
 from gazemark.studies.batch import import_path
 from gazemark.studies.exporting import export_series
-from gazemark.studies.importing import stage_stacks
+from gazemark.studies.importing import Hints, Staging, stage_stacks
 from gazemark.studies.lookup import find_images
-from gazemark.studies.models import Alias, Patient, Series, Study
+from gazemark.studies.models import Alias, Patient, PendingFolder, Series, Study
 from gazemark.studies.sources import open_images
+from gazemark.studies.uploads import sweep_uploads
 from tests.studies import builders
 from tests.studies.builders import instance, save
 
@@ -116,6 +120,22 @@ def test_a_failure_in_the_callers_transaction_leaves_nothing(project, mixed, set
     with pytest.raises(InputError):
         import_and_fail()
     assert (Study.objects.count(), stored_files(settings)) == (0, [])
+
+
+def test_the_pixels_of_a_killed_import_are_swept_up_after_a_day(project, mixed, settings):
+    import_path(project, mixed / "picture.png")
+    before = stored_files(settings)
+    killed = Staging(project)
+    killed.add(open_images(mixed / "ct")[0], Hints(), no_progress)
+    sweep_uploads()
+    assert stored_files(settings) != before
+
+    PendingFolder.objects.update(created_at=timezone.now() - timedelta(hours=25))
+    sweep_uploads()
+
+    assert stored_files(settings) == before
+    with pytest.raises(InputError, match="given up"):
+        killed.commit()
 
 
 def test_of_two_imports_at_once_only_one_is_kept(project, mixed, settings):

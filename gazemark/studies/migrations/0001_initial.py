@@ -17,6 +17,17 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='PendingFolder',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('path', models.CharField(max_length=150)),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='ProjectKey',
             fields=[
                 ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='platform.project')),
@@ -58,6 +69,7 @@ class Migration(migrations.Migration):
                 ('calibrated', models.BooleanField(help_text='Whether its spacing is known to be in millimetres.')),
                 ('frame_of_reference', models.CharField(max_length=64)),
                 ('pixel_format', models.SmallIntegerField(default=1)),
+                ('folder', models.CharField(help_text='In storage.', max_length=150)),
                 ('slices_per_block', models.IntegerField()),
                 ('rescales', models.JSONField(help_text='Slope and intercept, once or for each slice.')),
                 ('dtype', models.CharField(max_length=8)),

@@ -10,13 +10,14 @@ from gazemark.studies.models.images import (
     StudyQuerySet,
     pseudonyms_of,
 )
-from gazemark.studies.models.uploads import Outcome, ReportLine, Upload, UploadChunk
+from gazemark.studies.models.uploads import Outcome, PendingFolder, ReportLine, Upload, UploadChunk
 
 __all__ = [
     "SLICE_KEY_BYTES",
     "Alias",
     "Outcome",
     "Patient",
+    "PendingFolder",
     "ProjectKey",
     "Reference",
     "ReportLine",

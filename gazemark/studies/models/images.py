@@ -139,6 +139,7 @@ class Series(Record):
     frame_of_reference = models.CharField(max_length=64)
 
     pixel_format = models.SmallIntegerField(default=pixels.FORMAT)
+    folder = models.CharField(max_length=150, help_text="In storage.")
     slices_per_block = models.IntegerField()
     rescales = models.JSONField(help_text="Slope and intercept, once or for each slice.")
     dtype = models.CharField(max_length=8)
@@ -169,10 +170,6 @@ class Series(Record):
     @property
     def study_key(self) -> str:
         return str(self.study_id)
-
-    @property
-    def folder(self) -> str:
-        return f"projects/{self.project_id}/series/{self.id}"
 
     @property
     def keys(self) -> list[bytes]:

@@ -39,6 +39,12 @@ class UploadChunk(models.Model):
         return f"Chunk {self.number}"
 
 
+class PendingFolder(Record):
+    """Storage that an import is filling. The row goes when its series are saved, so one that stays marks a crash."""
+
+    path = models.CharField(max_length=150)
+
+
 class Outcome(models.TextChoices):
     IMPORTED = "imported"
     HELD = "held"
