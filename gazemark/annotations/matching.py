@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from gazemark.annotations.models import Annotation
 
@@ -14,6 +13,8 @@ NO_MATCH = 1e6
 
 def pair_up(stored: Sequence[Annotation], proposed: Sequence[Annotation]) -> dict[int, Annotation]:
     """The stored annotation for each index of `proposed` that has one. No annotation is used twice."""
+    from scipy.optimize import linear_sum_assignment
+
     pairs = {}
     new_by_study: dict[object, list[int]] = {}
     for index, new in enumerate(proposed):
@@ -33,7 +34,7 @@ def pair_up(stored: Sequence[Annotation], proposed: Sequence[Annotation]) -> dic
 def _cost(old: Annotation, new: Annotation) -> float:
     """The same spoken word makes the same label; so does the same place, should a correction shift the words."""
     seconds = min(abs(a - b) for a in _times(old) for b in _times(new))
-    millimetres = _distance(old, new)
+    millimetres = millimetres_apart(old, new)
     if seconds > SAME_WORD_SECONDS and millimetres > SAME_PLACE_MM:
         return NO_MATCH
     return min(seconds, 10 * SAME_WORD_SECONDS) + min(millimetres, 100) / 100
@@ -43,7 +44,8 @@ def _times(annotation: Annotation) -> list[float]:
     return annotation.provenance["mention_times"] or [annotation.time]
 
 
-def _distance(old: Annotation, new: Annotation) -> float:
+def millimetres_apart(old: Annotation, new: Annotation) -> float:
+    """Infinite unless both are placed on the same series."""
     if old.point is None or new.point is None or old.series_id != new.series_id:
         return np.inf
     return float(np.linalg.norm(np.subtract(old.point, new.point) * new.series.geometry.spacing[::-1]))

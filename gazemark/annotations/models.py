@@ -1,13 +1,16 @@
 from typing import Any, Self
 
+import numpy as np
 from django.db import models
 from django.db.models import Q
+from numpy.typing import NDArray
 
 from gazemark.gaze.models import Reading
 from gazemark.platform.access import REVIEWERS, Access
 from gazemark.platform.models import Project, Record, User
 from gazemark.studies.coordinates import Voxel, voxel_to_patient
 from gazemark.studies.models import Series
+from gazemark.studies.references import packing
 
 NORMAL = "normal"
 """The finding of a study that a person marked as having none."""
@@ -23,17 +26,45 @@ class LabellingSettings(models.Model):
     confirmation_accepts = models.BooleanField(
         default=False, help_text="Whether a reader's confirmation accepts a label without independent review."
     )
+    double_review = models.BooleanField(default=False, help_text="Whether two reviewers decide, blind to each other.")
 
     @classmethod
     def of(cls, project: Project) -> Self:
         return cls.objects.filter(project=project).first() or cls(project=project)
 
 
+class Outline(Record):
+    """An inclusive box, with the mask in it if there is one. It never changes, so history can point at it."""
+
+    series = models.ForeignKey(Series, models.CASCADE, related_name="+")
+    x_min = models.IntegerField()
+    y_min = models.IntegerField()
+    slice_min = models.IntegerField()
+    x_max = models.IntegerField()
+    y_max = models.IntegerField()
+    slice_max = models.IntegerField()
+    has_mask = models.BooleanField()
+    voxels = models.BigIntegerField()
+    packed_mask = models.BinaryField(default=b"")
+
+    @property
+    def box(self) -> packing.Box:
+        return packing.Box(*(getattr(self, name) for name in packing.Box._fields))
+
+    def cropped(self) -> NDArray[np.bool_]:
+        """(slices, rows, columns) of the box alone. Without a mask it is all true."""
+        depth, rows, columns = self.box.shape
+        at_origin = packing.Box(0, 0, 0, columns - 1, rows - 1, depth - 1)
+        return packing.unpack(bytes(self.packed_mask), at_origin, (rows, columns), 0, depth)
+
+
 class AnnotationQuerySet(models.QuerySet["Annotation"]):
     def visible_to(self, access: Access) -> Self:
-        """Readers are blind to each other."""
+        """Readers are blind to each other, and so are the two of a double review."""
         rows = self.filter(project=access.project)
-        return rows if access.role in REVIEWERS else rows.filter(reading__reader=access.user)
+        if access.role in REVIEWERS:
+            return rows.filter(Q(original=None) | Q(reviewer=access.user))
+        return rows.filter(original=None, reading__reader=access.user)
 
     def accepted(self) -> Self:
         return self.filter(status=Annotation.Status.ACCEPTED)
@@ -42,11 +73,24 @@ class AnnotationQuerySet(models.QuerySet["Annotation"]):
         return self.filter(x__isnull=False)
 
 
+class OriginalsManager(models.Manager["Annotation"]):
+    def get_queryset(self) -> AnnotationQuerySet:
+        return AnnotationQuerySet(self.model, using=self._db).filter(original=None)
+
+
 class Annotation(Record):
+    """A finding on an image. In double review each reviewer works on a copy, which `objects` leaves out."""
+
     class Origin(models.TextChoices):
         DICTATION = "dictation"
         ATTENTION = "attention"
         PERSON = "person"
+        IMPORT = "import"
+        MODEL = "model"
+
+    class Dispute(models.TextChoices):
+        READERS = "readers"
+        REVIEWERS = "reviewers"
 
     class Status(models.TextChoices):
         PROPOSED = "proposed"
@@ -63,6 +107,7 @@ class Annotation(Record):
     x = models.FloatField(null=True, help_text="Column; 0 is the centre of the first pixel. Null when unplaced.")
     y = models.FloatField(null=True, help_text="Row.")
     lps = models.JSONField(null=True)
+    outline = models.ForeignKey(Outline, models.RESTRICT, null=True, related_name="+")
 
     finding = models.CharField(max_length=120, blank=True, help_text="Empty for a region that nobody has named.")
     code = models.CharField(max_length=120, blank=True)
@@ -81,8 +126,15 @@ class Annotation(Record):
     revision = models.PositiveIntegerField(default=1)
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True)
+    sequence = models.BigIntegerField(null=True, help_text="Its place in the change feed, if it was ever accepted.")
 
-    objects = AnnotationQuerySet.as_manager()
+    original = models.ForeignKey("self", models.CASCADE, null=True, related_name="+", db_index=False)
+    reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    by_consensus = models.BooleanField(default=False, help_text="Whether two reviewers' copies decided it.")
+    dispute = models.CharField(max_length=16, choices=Dispute, blank=True, help_text="Who disagreed about it.")
+
+    objects = OriginalsManager.from_queryset(AnnotationQuerySet)()
+    with_copies = AnnotationQuerySet.as_manager()
 
     class Meta:
         indexes = [
@@ -90,7 +142,13 @@ class Annotation(Record):
             models.Index(fields=["project", "status", "confidence"]),
         ]
         constraints = [
-            models.UniqueConstraint(fields=["reading"], condition=Q(finding=NORMAL), name="one_normal_a_reading")
+            models.UniqueConstraint(
+                fields=["reading"], condition=Q(finding=NORMAL, original=None), name="one_normal_a_reading"
+            ),
+            models.UniqueConstraint(
+                fields=["original", "reviewer"], condition=Q(original__isnull=False), name="one_copy_a_reviewer"
+            ),
+            models.UniqueConstraint(fields=["project", "sequence"], name="feed_is_numbered"),
         ]
 
     @property
@@ -102,18 +160,44 @@ class Annotation(Record):
         lps = voxel_to_patient(Voxel(self.x, self.y, self.slice), self.series.geometry)
         self.lps = lps and [round(millimetres, 3) for millimetres in lps]
 
-    def reviewable_state(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("status", "finding", "slice", "x", "y", "confirmed")}
+    @property
+    def copies(self) -> AnnotationQuerySet:
+        return Annotation.with_copies.filter(original=self)
+
+    def state(self) -> dict[str, Any]:
+        """All that a person can change, as JSON."""
+        names = ("status", "finding", "code", "slice", "x", "y", "lps", "confirmed")
+        return {name: getattr(self, name) for name in names} | {"outline_id": self.outline_id and str(self.outline_id)}
 
 
 class Revision(Record):
-    """One change by a person."""
+    """One change by a person. A client may choose the id, so that sending the change twice does no harm."""
 
     annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="revisions", db_index=False)
     number = models.PositiveIntegerField()
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     before = models.JSONField()
     after = models.JSONField()
+    comment = models.TextField(blank=True)
+    seconds = models.FloatField(null=True, help_text="How long the author looked, as their page measured it.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["annotation", "number"], name="revisions_are_numbered")]
+
+
+class Claim(models.Model):
+    """Keeps an annotation out of other reviewers' queues for a while."""
+
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="claims", db_index=False)
+    reviewer = models.ForeignKey(User, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["annotation", "reviewer"], name="one_claim_a_reviewer")]
+
+
+class Feed(models.Model):
+    """Counts the changes to a project's accepted labels."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    last = models.BigIntegerField(default=0)

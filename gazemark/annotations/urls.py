@@ -1,7 +1,9 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from gazemark.annotations.api.annotations import AnnotationsViewSet, LabelsViewSet
+from gazemark.annotations.api.annotations import AnnotationsViewSet
+from gazemark.annotations.api.labels import LabelsViewSet
+from gazemark.annotations.api.queue import QueueViewSet
 from gazemark.annotations.api.labelling import LabellingViewSet
 
 router = SimpleRouter()
@@ -10,6 +12,7 @@ router.register("labels", LabelsViewSet, basename="label")
 
 urlpatterns = [
     *router.urls,
+    path("queue/", QueueViewSet.as_view({"post": "take", "delete": "give_back"})),
     path("labelling/", LabellingViewSet.as_view({"get": "retrieve", "patch": "partial_update"})),
     path("readings/<uuid:reading_id>/process/", LabellingViewSet.as_view({"post": "process"})),
 ]

@@ -8,6 +8,9 @@ from scipy.spatial.transform import Rotation
 
 from gazemark.annotations.label import GAZE_LOST, Label
 from gazemark.annotations.proposing import propose_labels
+from gazemark.annotations.review import decisions
+from gazemark.platform.access import find_access
+from gazemark.platform.projects import owner
 from gazemark.gaze.services import import_recording, load_recording
 from gazemark.speech.words import Mention, Word
 from gazemark.studies.coordinates import Voxel
@@ -50,3 +53,10 @@ def propose(reading, *labels):
     """The reading's annotations afterwards, in order of time."""
     propose_labels(reading, load_recording(reading), labels, VERSIONS)
     return list(reading.annotations.order_by("time", "x"))
+
+
+def review(annotation, by=None, **changes):
+    """An edit on the present revision, by the project's owner unless someone else is named."""
+    annotation.refresh_from_db()
+    access = find_access(by or owner(), annotation.project_id)
+    return decisions.review(annotation, access, decisions.Edit(annotation.revision, **changes))

@@ -2,12 +2,10 @@ import nibabel
 import pytest
 
 from gazemark.annotations.proposing import corrections_of, propose_regions
-from gazemark.annotations.review import review
 from gazemark.gaze.attention.regions import find_regions
 from gazemark.gaze.services import load_recording
-from gazemark.platform.projects import owner
 from gazemark.studies.coordinates import Voxel
-from tests.annotations.builders import RAS_AFFINE, label, propose, stored_reading
+from tests.annotations.builders import RAS_AFFINE, label, propose, review, stored_reading
 
 
 @pytest.fixture
@@ -43,10 +41,10 @@ def test_decisions_survive_other_words_other_points_and_a_lost_mention(reading):
     accepted, rejected, placed, forgotten = propose(
         reading, label(5, 61, 12), label(10, 30, 30), label(15), label(20, 80, 60)
     )
-    review(accepted, owner(), 1, "accepted")
-    review(rejected, owner(), 1, "rejected")
-    review(placed, owner(), 1, point=Voxel(7, 9, 4))
-    review(forgotten, owner(), 1, "accepted")
+    review(accepted, status="accepted")
+    review(rejected, status="rejected")
+    review(placed, point=Voxel(7, 9, 4))
+    review(forgotten, status="accepted")
     after = propose(reading, label(7.5, 62, 13, "lesion"), label(10.3, 5, 60), label(15, 44, 44))
     assert [(row.status, row.finding, row.point) for row in after] == [
         ("accepted", "mass", (61, 12, 2)),
@@ -58,8 +56,8 @@ def test_decisions_survive_other_words_other_points_and_a_lost_mention(reading):
 
 def test_only_accepted_labels_correct_the_tracker(reading):
     accepted, rejected, _ = propose(reading, label(5, 61, 12), label(10, 30, 30), label(15, 9, 9))
-    review(accepted, owner(), 1, "accepted", Voxel(66, 15, 3))
-    review(rejected, owner(), 1, "rejected")
+    review(accepted, status="accepted", point=Voxel(66, 15, 3))
+    review(rejected, status="rejected")
     assert [(one.time, one.point) for one in corrections_of(reading, load_recording(reading))] == [(5, (66, 15, 3))]
 
 

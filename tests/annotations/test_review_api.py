@@ -20,15 +20,6 @@ def reading(project, tmp_path, reader):
     return stored_reading(project, tmp_path / "reading", reader.user)
 
 
-@pytest.fixture
-def act(api):
-    def post(client, annotation, action="review", **body):
-        annotation.refresh_from_db()
-        return client.post(f"{api}/annotations/{annotation.id}/{action}/", {"revision": annotation.revision, **body})
-
-    return post
-
-
 def test_clients_pull_accepted_labels_only_and_never_the_words(reading, reviewer, client_for, api, act):
     accepted, rejected, _ = propose(reading, label(5, 61, 12), label(10, 30, 30), label(15, 9, 9))
     act(reviewer, accepted, status="accepted", point={"x": 63.5, "y": 11, "slice": 3})
@@ -40,7 +31,7 @@ def test_clients_pull_accepted_labels_only_and_never_the_words(reading, reviewer
     assert row["provenance"]["proposed_point"] == {"x": 61, "y": 12, "slice": 2}
     assert "Doe" not in pulled.text
     assert client.get(f"{api}/annotations/").status_code == 403
-    assert reviewer.get(f"{api}/annotations/counts/").json() == {"proposed": 1, "accepted": 1, "rejected": 1}
+    assert reviewer.get(f"{api}/annotations/counts/").json() == {"proposed": 1, "accepted": 1, "rejected": 1, "disputed": 0}
 
 
 def test_nobody_overwrites_a_change_that_they_have_not_seen(reading, reviewer, client_for, api, act):

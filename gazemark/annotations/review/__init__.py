@@ -1,0 +1,1 @@
+"""What people do to annotations: take them from the queue, change them and decide on them."""
