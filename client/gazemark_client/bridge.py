@@ -58,5 +58,7 @@ def _report(link: Link, rate: float, valid: float) -> None:
     state = f"{link.outbox.waiting_samples:,} samples wait for the server"
     if link.is_connected:
         offset, drift = link.clock.offset_and_drift(now())
-        state = f"the server's clock is {offset + now() - time.time():+.3f} s from ours, drifting {drift * 1e6:+.0f} ppm"
+        state = (
+            f"the server's clock is {offset + now() - time.time():+.3f} s from ours, drifting {drift * 1e6:+.0f} ppm"
+        )
     logger.info("%.0f samples a second, %.0f%% valid; %s.", rate, 100 * valid, state)

@@ -30,7 +30,9 @@ def socket_url(server: str) -> str:
     except ValueError:
         is_usable = False
     if not is_usable:
-        raise BridgeError(f"{server} is not a web address. Give the one in your browser, as in https://gazemark.example")
+        raise BridgeError(
+            f"{server} is not a web address. Give the one in your browser, as in https://gazemark.example"
+        )
     return f"{parts.scheme.replace('http', 'ws')}://{parts.netloc}/ws/bridge/"
 
 
@@ -77,6 +79,9 @@ class Link:
         try:
             while True:
                 await self._receive(socket)
+        except asyncio.CancelledError:
+            await socket.close()
+            raise
         finally:
             sending.cancel()
             await asyncio.gather(sending, return_exceptions=True)

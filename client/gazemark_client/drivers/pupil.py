@@ -35,7 +35,9 @@ def samples(surface: str = "", host: str = "127.0.0.1", port: int = 50020) -> It
                 raise BridgeError(f"it tracks the surfaces {', '.join(sorted(seen))}. Name the screen with --surface.")
             for gaze in event["gaze_on_surfaces"]:
                 x, y = gaze["norm_pos"]  # From the bottom-left corner.
-                yield Sample(gaze["timestamp"] + offset, *((x, 1 - y) if gaze["confidence"] >= LEAST_CONFIDENCE else LOST))
+                yield Sample(
+                    gaze["timestamp"] + offset, *((x, 1 - y) if gaze["confidence"] >= LEAST_CONFIDENCE else LOST)
+                )
     except zmq.ZMQError as error:
         raise BridgeError(f"nothing answers at {host}:{port}. Is Pupil Capture running?") from error
     finally:

@@ -37,7 +37,9 @@ def _read(file: str) -> list[Sample]:
             if not set(COLUMNS) <= set(header):
                 raise BridgeError(f"{file}: its first line must be time,x,y. {ADVICE}")
             when, x, y = map(header.index, COLUMNS)
-            rows = [Sample(float(row[when]), float(row[x] or "nan"), float(row[y] or "nan")) for row in lines if any(row)]
+            rows = [
+                Sample(float(row[when]), float(row[x] or "nan"), float(row[y] or "nan")) for row in lines if any(row)
+            ]
         except (ValueError, IndexError, EOFError, csv.Error, zlib.error) as error:
             raise BridgeError(f"{file}, line {lines.line_num}: is not three numbers. {ADVICE}") from error
     if not rows:
