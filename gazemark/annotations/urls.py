@@ -2,9 +2,9 @@ from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from gazemark.annotations.api.annotations import AnnotationsViewSet
+from gazemark.annotations.api.labelling import LabellingViewSet
 from gazemark.annotations.api.labels import LabelsViewSet
 from gazemark.annotations.api.queue import QueueViewSet
-from gazemark.annotations.api.labelling import LabellingViewSet
 
 router = SimpleRouter()
 router.register("annotations", AnnotationsViewSet)

@@ -9,9 +9,9 @@ from scipy.spatial.transform import Rotation
 from gazemark.annotations.label import GAZE_LOST, Label
 from gazemark.annotations.proposing import propose_labels
 from gazemark.annotations.review import decisions
+from gazemark.gaze.services import import_recording, load_recording
 from gazemark.platform.access import find_access
 from gazemark.platform.projects import owner
-from gazemark.gaze.services import import_recording, load_recording
 from gazemark.speech.words import Mention, Word
 from gazemark.studies.coordinates import Voxel
 

@@ -48,7 +48,9 @@ def test_a_mask_is_stored_with_its_box_and_draws_the_point_into_it(reading, revi
     assert "inside the label's outline" in act(reviewer, annotation, point={"x": 5, "y": 5, "slice": 1}).text
 
 
-@pytest.mark.parametrize("runs", [[[1, 10, 88, 3]], [[6, 0, 0, 1]], [[1, 1, 1, 0]], [[1, 1, 1]], [[0, 0, 0, 2**70]], "x"])
+@pytest.mark.parametrize(
+    "runs", [[[1, 10, 88, 3]], [[6, 0, 0, 1]], [[1, 1, 1, 0]], [[1, 1, 1]], [[0, 0, 0, 2**70]], "x"]
+)
 def test_a_mask_off_the_image_or_malformed_is_refused(reading, reviewer, act, runs):
     [annotation] = propose(reading, label(5, 20, 50))
     assert act(reviewer, annotation, runs=runs).status_code == 400
@@ -58,7 +60,10 @@ def test_edits_are_undone_one_by_one_and_history_keeps_them_all(reading, reviewe
     [annotation] = propose(reading, label(5, 61, 12))
     painted, renamed = uuid.uuid4(), uuid.uuid4()
     act(reviewer, annotation, id=painted, runs=L_SHAPE)
-    assert act(reviewer, annotation, id=renamed, finding=" NODULE", runs=[], status="accepted").json()["finding"] == "nodule"
+    assert (
+        act(reviewer, annotation, id=renamed, finding=" NODULE", runs=[], status="accepted").json()["finding"]
+        == "nodule"
+    )
     act(reviewer, annotation, comment="=Is this a vessel?")
     undone = act(reviewer, annotation, undo=renamed).json()
     assert (undone["finding"], undone["status"], undone["decided_by"]) == ("mass", "proposed", None)
@@ -88,7 +93,9 @@ def test_a_reviewer_adds_a_box_once_and_undo_retracts_it(reading, reviewer, api)
 
 def test_a_crop_has_the_point_in_its_middle(reading, reviewer, api):
     pixels = reading.series.get().frame(2)[5:-5, 5:-5]
-    (dark_y, dark_x), (bright_y, bright_x) = (np.unravel_index(pick(pixels), pixels.shape) for pick in (np.argmin, np.argmax))
+    (dark_y, dark_x), (bright_y, bright_x) = (
+        np.unravel_index(pick(pixels), pixels.shape) for pick in (np.argmin, np.argmax)
+    )
     middles = [
         Image.open(io.BytesIO(reviewer.get(f"{api}/annotations/{one.id}/crop/").content)).getpixel((128, 128))
         for one in propose(reading, label(5, dark_x + 5, dark_y + 5), label(9, bright_x + 5, bright_y + 5))

@@ -15,7 +15,9 @@ def reading(project, tmp_path):
 
 @pytest.fixture
 def take(api):
-    return lambda client, count=10, query="", **body: client.post(f"{api}/queue/?{query}", {"count": count, **body}).json()
+    return lambda client, count=10, query="", **body: client.post(
+        f"{api}/queue/?{query}", {"count": count, **body}
+    ).json()
 
 
 @pytest.fixture

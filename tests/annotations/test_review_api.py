@@ -31,7 +31,12 @@ def test_clients_pull_accepted_labels_only_and_never_the_words(reading, reviewer
     assert row["provenance"]["proposed_point"] == {"x": 61, "y": 12, "slice": 2}
     assert "Doe" not in pulled.text
     assert client.get(f"{api}/annotations/").status_code == 403
-    assert reviewer.get(f"{api}/annotations/counts/").json() == {"proposed": 1, "accepted": 1, "rejected": 1, "disputed": 0}
+    assert reviewer.get(f"{api}/annotations/counts/").json() == {
+        "proposed": 1,
+        "accepted": 1,
+        "rejected": 1,
+        "disputed": 0,
+    }
 
 
 def test_nobody_overwrites_a_change_that_they_have_not_seen(reading, reviewer, client_for, api, act):

@@ -14,7 +14,6 @@ from rest_framework.response import Response
 
 from gazemark.annotations.api import serializers
 from gazemark.annotations.api.filters import AnnotationFilters
-from gazemark.annotations.crops import crop
 from gazemark.annotations.models import Annotation
 from gazemark.annotations.outlines import runs_of
 from gazemark.annotations.review import confirming, decisions
@@ -102,6 +101,8 @@ class AnnotationsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Proje
     @action(detail=True, filter_backends=[])
     def crop(self, request: Request, **_: Any) -> HttpResponse:
         """The image around the point, which lies in its middle."""
+        from gazemark.annotations.crops import crop
+
         annotation = self.get_object()
         if annotation.series.held and self.access.role not in ADMINS:
             raise PermissionDenied("This image is held until an admin has looked at it.")
