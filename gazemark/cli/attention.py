@@ -6,7 +6,7 @@ import click
 
 from gazemark.annotations.label_file import image_path
 from gazemark.cli.progress import progress_bar
-from gazemark.gaze.attention.analysis import Analysis
+from gazemark.gaze.attention.analysis import Analysis, Row
 from gazemark.gaze.attention.graph import RADIUS_MM, build_graph
 from gazemark.gaze.attention.path import trace_paths
 from gazemark.gaze.attention.regions import VERSION
@@ -47,7 +47,8 @@ def command(folder: Path, out: Path, edge_ratio: float, seed: int, radius_mm: fl
         {"image": image.path and image_path(image.path, beside), "series": image.series, "phase": image.phase}
         for image in source.images
     ]
-    paths, graphs = trace_paths(source.recording), []
+    paths = trace_paths(source.recording)
+    graphs: list[Row] = []
     with progress_bar() as progress:
         for indices, path in paths:
             progress(len(graphs) / len(paths), f"Study {len(graphs) + 1} of {len(paths)}")

@@ -64,10 +64,11 @@ def test_the_replay_shows_the_zoomed_slice_with_gaze_words_and_finding(server, p
 
 def test_the_heat_map_lies_on_the_nodule_and_the_slider_sets_the_download(server, project, open_page):
     page = open_page(server.admin)
-    with page.expect_response(re.compile("/map/"), timeout=60_000) as layer:
-        page.goto(f"{project['pages']['Unnamed reader 1']}/attention")
-    layer.value.finished()
+    page.goto(f"{project['pages']['Unnamed reader 1']}/attention")
     viewport = page.locator("figure[data-slice]")
+    expect(viewport).to_have_attribute("data-slice", "6")
+    page.keyboard.press("a")
+    expect(page.locator("svg image")).not_to_have_attribute("href", re.compile("slice="))
     page.locator("svg image").evaluate("image => image.decode()")
     picture = np.asarray(Image.open(io.BytesIO(viewport.screenshot())).convert("RGB"), int)[:, :-30]
     rows, columns = np.nonzero(picture[..., 1] - picture[..., 2] > 120)

@@ -32,7 +32,7 @@ function ReaderTable({ readers }: { readers: Schemas["ComparedReader"][] }) {
           <Table.Td>{reader.scan_count.toLocaleString("en")}</Table.Td>
           <Table.Td>{formatDuration(reader.dwell)}</Table.Td>
           <Table.Td>{formatPercent(reader.coverage)}</Table.Td>
-          <Table.Td>{reader.node_count}</Table.Td>
+          <Table.Td>{Math.round(reader.node_count)}</Table.Td>
           <Table.Td>
             <DrillingScale index={reader.drilling_index} />
           </Table.Td>

@@ -1,6 +1,7 @@
 // A heat map, scan path or coverage over the slices. Several maps may share one set of controls.
 
 import { SegmentedControl, Select, Switch } from "@mantine/core";
+import { useSessionStorage } from "@mantine/hooks";
 import { useMemo, useState } from "react";
 import { useProject } from "../shell/session";
 import { useShortcuts } from "../shell/shortcuts";
@@ -24,7 +25,7 @@ interface Place {
 
 /** It opens on the first region of `search`. Zoom and window stay as long as the series does. */
 export function useMapControls(search: Search, summedAtFirst = false) {
-  const [layer, setLayer] = useState("heat");
+  const [layer, setLayer] = useSessionStorage({ key: "gaze-map", defaultValue: "heat", getInitialValueInEffect: false });
   const [summed, setSummed] = useState(summedAtFirst);
   const [place, setPlace] = useState<Place>(search.regions[0]);
   const [last, setLast] = useState<View>();

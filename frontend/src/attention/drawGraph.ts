@@ -43,7 +43,7 @@ function projector(box: number[][], turn: Turn, { width, height }: Size) {
       turn,
     );
   const reach = (axis: 0 | 1) => Math.max(10, ...box.map((corner) => turned(corner)[axis]));
-  const scale = Math.min((width / 2 - 22) / reach(0), (height / 2 - 22) / reach(1));
+  const scale = Math.min((width / 2 - 22) / reach(0), (height / 2 - 32) / reach(1));
   return (point: number[]): Projected => {
     const [x, y, depth] = turned(point);
     return [width / 2 + x * scale, height / 2 + y * scale, depth];

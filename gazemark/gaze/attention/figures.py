@@ -30,7 +30,7 @@ def graph_figure(analysis: Analysis, edge_ratio: float) -> bytes:
     dense.scatter(*graph.path.millimetres[rows].T, c=graph.node[rows] % 20, cmap="tab20", s=3)
     dense.set_title(f"Dense: {len(graph.path):,} samples")
     colours = np.where(np.isin(np.arange(len(graph)), region_nodes(graph)), "tab:orange", "tab:blue")
-    sizes = 4 + 160 * graph.attention / graph.attention.max(initial=1e-9)
+    sizes = 2 + min(160, 4000 / (len(graph) + 1) + 8) * graph.attention / graph.attention.max(initial=1e-9)
     networks = {"Clustered": graph.network, "Sparse": analysis.draw.sparsify(edge_ratio).network}
     for axes, (title, network) in zip(reduced, networks.items(), strict=True):
         if len(network.edges):
@@ -64,7 +64,8 @@ def depth_figure(stays: Sequence[Stay], names: Sequence[str]) -> bytes:
         slices, starts, ends = np.array([(stay.slice, stay.start, stay.end) for stay in rows]).reshape(-1, 3).T
         axes.hlines(slices, starts, ends, f"C{len(axes.collections)}", linewidth=3, label=_plain(name))
     axes.set(xlabel="Time (s)", ylabel="Slice (from 0)")
-    axes.legend()
+    axes.yaxis.get_major_locator().set_params(integer=True)
+    figure.legend(loc="outside lower center", ncols=4)
     return _png(figure)
 
 

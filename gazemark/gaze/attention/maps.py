@@ -89,7 +89,7 @@ def lay_over(layer: Image.Image, grey: NDArray[Any]) -> Image.Image:
 def coverage(path: GazePath, geometry: Geometry) -> float:
     """The share of a series' pixels, over all its slices, that came within the field of a look."""
     seen = sum(
-        np.count_nonzero(_covered(path.voxels[rows], path.mm_per_degree[rows], geometry, COVERAGE_PIXELS))
+        _covered(path.voxels[rows], path.mm_per_degree[rows], geometry, COVERAGE_PIXELS).histogram()[255]
         for _, rows in groups(path.voxels[:, 2].astype(np.intp))
     )
     width, height = layer_size(geometry, COVERAGE_PIXELS)[0]

@@ -102,6 +102,6 @@ def _spanning_forest(network: Network, scores: Floats) -> NDArray[np.bool_]:
     if len(scores):
         # With ranks as lengths, the lengths in SciPy's tree name its edges.
         order = np.argsort(-scores, kind="stable")
-        ranked = Network(network.size, network.edges, np.argsort(order) + 1.0)
+        ranked = Network(network.size, network.edges, np.argsort(order).astype(float) + 1)
         forest[order[minimum_spanning_tree(ranked.adjacency, overwrite=True).data.astype(np.intp) - 1]] = True
     return forest

@@ -1,10 +1,14 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from gazemark.cli import main
+from gazemark.gaze.attention.regions import find_regions
+from gazemark.gaze.folder import read_folder
+from gazemark.gaze.recording import Samples
 
 
 def run(*arguments):
@@ -44,3 +48,15 @@ def test_a_folder_that_is_no_recording_is_named(tmp_path):
     assert result.exit_code == 1
     assert f"{tmp_path}: has no recording.json" in result.stderr
     assert not (tmp_path / "graph.json").exists()
+
+
+@pytest.mark.parametrize("rate", [30, 250, 1000])
+def test_the_chest_gives_the_same_top_region_at_another_rate(shared_data, rate):
+    recording = read_folder(shared_data / "recordings/chest").recording
+    [track] = recording.tracks
+    time = np.arange(0, track.samples.time[-1], 1 / rate)
+    points = np.column_stack([np.interp(time, track.samples.time, axis) for axis in track.samples.points.T])
+    other = replace(recording, tracks=[replace(track, samples=Samples(time, points))])
+    usual, found = find_regions(recording)[0], find_regions(other)[0]
+    assert found.point == pytest.approx(usual.point, abs=1)
+    assert found.attention == pytest.approx(usual.attention, rel=0.03)

@@ -13,7 +13,7 @@ export interface Curve {
 
 const MEASURES = [
   ["diameter_ratio", "Diameter ratio"],
-  ["betweenness_correlation", "Rank correlation of betweenness"],
+  ["betweenness_correlation", "Betweenness correlation"],
   ["laplacian_mse", "Laplacian error"],
 ] as const;
 
