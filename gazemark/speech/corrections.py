@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from gazemark.speech.spelling import pieces
-from gazemark.speech.words import Word, text_of
+from gazemark.speech.timing import MIN_WORD_SECONDS
+from gazemark.speech.words import Word
 
 # Another hearing times the same words a little differently, and must not slip them out from under a correction.
 MARGIN_SECONDS = 0.4
@@ -41,18 +43,30 @@ def reword(words: Sequence[Word], heard: Sequence[Word], start: float, end: floa
     chosen = span(words, start, end)
     start = min([start, *(word.start for word in words[chosen])])
     end = max([end, *(word.end for word in words[chosen])])
-    earliest = _middle(words[chosen.start - 1]) if chosen.start else -float("inf")
-    latest = _middle(words[chosen.stop]) if chosen.stop < len(words) else float("inf")
-    start = max(start - MARGIN_SECONDS, (earliest + max(start, earliest + 1e-3)) / 2)
-    end = min(end + MARGIN_SECONDS, (latest + min(end, latest - 1e-3)) / 2)
+    # The new words may reach into the pauses on either side, and never into a neighbour.
+    earliest = max([start - MARGIN_SECONDS, *(word.end for word in words[: chosen.start][-1:])])
+    latest = min([end + MARGIN_SECONDS, *(word.start for word in words[chosen.stop :][:1])])
+    if earliest >= latest:
+        earliest, latest = start, end
     texts = text.split()
     # Words that were deleted and are now restored get back the times that the engine gave them.
     timed = min(
         words[chosen],
-        heard[span(heard, start, end)],
-        key=lambda old: Levenshtein.distance(_keys(text_of(old).split()), _keys(texts)),
+        heard[span(heard, earliest, latest)],
+        key=lambda old: Levenshtein.distance(_keys(word.text for word in old), _keys(texts)),
     )
-    return Rewording(start, end, tuple(_aligned(timed, texts, start, end)))
+    aligned = _aligned(timed, texts, earliest, latest) if timed else _spread(texts, start, end)
+    return Rewording(earliest, latest, _apart(aligned, earliest, latest))
+
+
+def _apart(words: Sequence[Word], start: float, end: float) -> tuple[Word, ...]:
+    """Gives every word a time of its own from `start` to `end`, moving its neighbours no more than it must."""
+    if not words:
+        return ()
+    reserved = min(MIN_WORD_SECONDS, (end - start) / len(words)) * ((np.arange(2 * len(words)) + 1) // 2)
+    slack = np.ravel([(word.start, word.end) for word in words]) - reserved
+    times = (np.maximum.accumulate(slack).clip(start, end - reserved[-1]) + reserved).reshape(-1, 2)
+    return tuple(Word(word.text, *edges) for word, edges in zip(words, times.tolist(), strict=True))
 
 
 def _aligned(old: Sequence[Word], texts: Sequence[str], start: float, end: float) -> list[Word]:
@@ -66,7 +80,7 @@ def _aligned(old: Sequence[Word], texts: Sequence[str], start: float, end: float
         elif changed:
             # Added words take the gap before the next word, or follow the last one.
             after, before = words[-1].end if words else start, old[match.a].start if match.size else end
-            seconds = SECONDS_PER_LETTER * len(" ".join(changed)) if old else end - start
+            seconds = SECONDS_PER_LETTER * len(" ".join(changed))
             times = (max(after, before - seconds), before) if match.size else (after, min(before, after + seconds))
             words += _spread(changed, *times)
         kept = zip(old[match.a : match.a + match.size], texts[match.b : match.b + match.size], strict=True)
@@ -77,7 +91,7 @@ def _aligned(old: Sequence[Word], texts: Sequence[str], start: float, end: float
 
 def _spread(texts: Sequence[str], start: float, end: float) -> list[Word]:
     letters = list(accumulate(map(len, texts), initial=0))
-    times = [start + (end - start) * count / letters[-1] for count in letters]
+    times = [start + (end - start) * count / max(letters[-1], 1) for count in letters]
     return [Word(text, *edges) for text, edges in zip(texts, pairwise(times), strict=True)]
 
 

@@ -5,11 +5,13 @@ utterance with too few or too many words for its sound, or with words that the m
 """
 
 import math
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
+from statistics import fmean
 
 import numpy as np
 
@@ -27,6 +29,12 @@ UNIT_LETTERS = {"mm": 11, "cm": 11}
 # Nobody says four words this quickly.
 SQUEEZED_SECONDS = 0.15
 MAX_WORDS_PER_SECOND = 8
+NOISE_FROM = 0.4
+NOISE_BELIEF = 0.37
+DOUBTFUL_BELIEF = 0.15
+DOUBT = 0.3
+# How Whisper spells a laugh, a cough or a hum. It believes these firmly.
+VOCAL_NOISE = re.compile(r"\W*(?:(?!mm\b)[ahmu-]{2,}|ugh|(?:he){2,}|ahem|achoo|cough(?:s|ing)?)\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,12 +62,13 @@ class Listener:
     ) -> Iterator[Utterance]:
         """Keeps the best attempt at each utterance, and passes on those that are worth another."""
         for window, hearing in self._heard(pool, windows):
+            alone = len(window.utterances) == 1
             for utterance, words in zip(window.utterances, window.place(hearing.words), strict=True):
-                attempt = _judged(utterance, words, hearing.no_speech)
+                attempt = _judged(utterance, words, hearing.no_speech, alone=alone)
                 best = self._best.get(utterance.start)
                 if best is None or attempt.misfit < best.misfit:
                     self._best[utterance.start] = attempt
-                if attempt.misfit and len(window.utterances) > 1:
+                if attempt.misfit and not alone:
                     yield utterance
             reached(window.utterances[-1].start)
 
@@ -75,13 +84,18 @@ class Listener:
                 yield from zip(done, hearings.result(), strict=True)
 
 
-def _judged(utterance: Utterance, words: list[Word], no_speech: float) -> Attempt:
-    belief = math.exp(sum(math.log(max(word.probability, 1e-3)) for word in words) / max(len(words), 1))
-    looping = len(words) > 2 + MAX_WORDS_PER_SECOND * utterance.seconds
-    # The second rule is Whisper's own, for a window of noise.
-    if looping or (no_speech > 0.6 and belief < 0.37):
+def _judged(utterance: Utterance, words: list[Word], no_speech: float, *, alone: bool) -> Attempt:
+    if len(words) > 2 + MAX_WORDS_PER_SECOND * utterance.seconds:
         words = []
-    return Attempt(words, _unheard(utterance, words) + _squeezed(words))
+    belief = math.exp(fmean(math.log(max(word.probability, 1e-3)) for word in words)) if words else 0
+    # The belief in no speech is the window's, so only when alone does it settle that an utterance is a noise.
+    noise = no_speech > NOISE_FROM and belief < NOISE_BELIEF
+    if (noise and alone) or (words and all(VOCAL_NOISE.fullmatch(word.text) for word in words)):
+        return Attempt([], 0)
+    if noise or not words:
+        return Attempt([], utterance.seconds)
+    doubt = DOUBT * (belief < DOUBTFUL_BELIEF)
+    return Attempt(words, _unheard(utterance, words) + _squeezed(words) + doubt)
 
 
 def _unheard(utterance: Utterance, words: Sequence[Word]) -> float:
@@ -100,4 +114,4 @@ def _letters(text: str) -> int:
 
 
 def _squeezed(words: Sequence[Word]) -> float:
-    return 0.3 * sum(last.end - first.start < SQUEEZED_SECONDS for first, last in zip(words, words[3:], strict=False))
+    return DOUBT * sum(last.end - first.start < SQUEEZED_SECONDS for first, last in zip(words, words[3:], strict=False))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from gazemark.platform.audio import AudioSource, Samples, decode, duration
 from gazemark.platform.errors import InputError
@@ -69,7 +70,7 @@ def transcribe_blocks(
     reached(start)
     finder = UtteranceFinder(start)
     words = Listener(engine, options.language, options.prompt).listen(finder.find(blocks, ended=ended), reached)
-    return Transcription(words, engine.version, options.model, finder.settled)
+    return Transcription(words, engine.version, Path(options.model).name, finder.settled)
 
 
 def languages() -> list[str]:

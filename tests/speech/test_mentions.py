@@ -237,6 +237,7 @@ def test_pauses_and_unreliable_punctuation(text, expected):
     There is a two more in the sella. | tumor
     There is illusion in the sella. | lesion
     I cannot exclude elusion in the pons. | ?lesion
+    Legion. <2> Next. <2> Mast, left frontal lobe. <2> Normal. <2> Okay. | lesion mass
     There is amass in the sella. | mass
     No legion in the left lung. | -lesion
     A small new mothorax on the left. | pneumothorax

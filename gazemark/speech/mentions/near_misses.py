@@ -29,10 +29,10 @@ MIN_LETTERS = 4
 
 def forgive(phrases: Sequence[Phrase], terms: Terms) -> list[Phrase]:
     text = text_of(phrases)
-    if not (location_in(text) or any(phrase.role is Role.MODIFIER for phrase in phrases)):
+    if not (len(phrases) == 1 or location_in(text) or any(phrase.role is Role.MODIFIER for phrase in phrases)):
         return list(phrases)
     result = list(phrases)
-    for start in range(len(phrases) - 1, 0, -1):
+    for start in range(len(phrases) - 1, -1, -1):
         for end in (start + 1, start + 2):  # Whisper may also split a word: "two more".
             if end <= len(result) and (finding := _misheard(result, start, end, terms)):
                 result[start:end] = [
@@ -51,6 +51,8 @@ def _misheard(phrases: Sequence[Phrase], start: int, end: int, terms: Terms) -> 
         return None
     if end < len(phrases) and phrases[end].role not in AFTER_NOUN:
         return None
+    if start == 0:  # "Legion, left frontal lobe", or the one word that a terse reader says.
+        return _nearest(_alike(heard, terms, (MIN_LETTERS, 6 if len(phrases) == 1 else 8), penalty=len(parts) - 1))
     before = phrases[start - 1]
     candidates = []
     if before.role in BEFORE_NOUN or before.text in ("left", "right"):
@@ -60,6 +62,10 @@ def _misheard(phrases: Sequence[Phrase], start: int, end: int, terms: Terms) -> 
     if before.role in (Role.OPENER, Role.DOUBT) and len(parts) == 1 and heard[0] in "aei":
         # The article has run into the word: "there is amass", "there is illusion".
         candidates = _alike(sound(heard)[1:], terms, (6,)) + candidates
+    return _nearest(candidates)
+
+
+def _nearest(candidates: list[tuple[int, Finding]]) -> Finding | None:
     return min(candidates, key=lambda pair: pair[0])[1] if candidates else None
 
 
