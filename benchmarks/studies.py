@@ -37,9 +37,10 @@ STUDIES_IN_LARGE_PROJECT = 20_000
 def write_ct(folder: Path, slices: int, syntax: uid.UID | None = None) -> Path:
     with zipfile.ZipFile(DATA / "volumes/chest_ct_LIDC-IDRI-0001.zip") as archive:
         real = [pydicom.dcmread(io.BytesIO(archive.read(name))) for name in archive.namelist()]
-    for dataset in real if syntax else ():
-        dataset.add_new("PixelData", "OB", encapsulate([bytes(ENCODERS[uid.UID(str(syntax))](dataset.pixel_array))]))
-        dataset.file_meta.TransferSyntaxUID = syntax
+    if syntax:
+        for dataset in real:
+            dataset.add_new("PixelData", "OB", encapsulate([bytes(ENCODERS[syntax](dataset.pixel_array))]))
+            dataset.file_meta.TransferSyntaxUID = syntax
     folder.mkdir()
     for index, name in enumerate(np.random.default_rng(0).permutation(slices)):
         dataset = real[index % len(real)]
@@ -110,31 +111,20 @@ def measure_server(ct: Path, pictures: Path) -> None:
     with running_server(team=False) as server:
         upload(DATA / "brain/test/images")
         api, seconds = upload(pictures)
-        print(
-            f"Upload and import 700 pictures: {seconds:.2f} s; a page of 100 studies: {milliseconds(f'{api}/studies/'):.0f} ms"
-        )
+        print(f"Upload and import 700 pictures: {seconds:.2f} s")
+        print(f"A page of 100 studies: {milliseconds(f'{api}/studies/'):.0f} ms")
         api, seconds = upload(ct)
         series = f"{api}/series/{server.admin.everything(f'{api}/series/')[0]['id']}/"
         print(f"Upload and import the CT: {seconds:.2f} s")
         print(f"Its geometry and first slice: {milliseconds(series, f'{series}frames/?start=150'):.0f} ms")
-        print(
-            f"All 300 slices: {milliseconds(*(f'{series}frames/?start={at}&count=20' for at in range(0, 300, 20))):.0f} ms"
-        )
+        ranges = [f"{series}frames/?start={start}&count=20" for start in range(0, 300, 20)]
+        print(f"All 300 slices: {milliseconds(*ranges):.0f} ms")
 
 
 def measure_memory(scratch: Path, ct: Path) -> None:
     for slices, folder in ((300, ct), (3000, write_ct(scratch / "long", 3000))):
-        cost = run_python("-c", MEASURED_IMPORT, "import", folder, "--project", f"Memory {slices}")
-        print(f"gazemark import, {slices} slices: {cost.seconds:.1f} s")
-
-
-MEASURED_IMPORT = """
-import re
-from gazemark.cli import main
-main(standalone_mode=False)
-print("  peak memory:", int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]) // 1024, "MB")
-"""
-"""A child's `ru_maxrss` starts at its parent's size, which here is the larger."""
+        cost = run_python("-m", "gazemark", "import", folder, "--project", f"Memory {slices}")
+        print(f"gazemark import, {slices} slices: {cost.seconds:.1f} s, peak memory {cost.peak_mb:.0f} MB")
 
 
 def main(scratch: Path) -> None:
@@ -147,7 +137,7 @@ def main(scratch: Path) -> None:
 
     peer = compare_reading("uncompressed", ct, 3)
     for syntax, name in ((uid.JPEGLosslessSV1, "lossless JPEG"), (uid.JPEG2000Lossless, "JPEG 2000")):
-        compare_reading(f"{name}, 100 slices", write_ct(scratch / name, 100, syntax), 1)
+        compare_reading(f"{name}, 100 slices", write_ct(scratch / name, 100, syntax), 2)
 
     seconds = min(import_seconds(ct, project := new_project()) for _ in range(3))
     print(f"Whole import: {seconds:.2f} s, {seconds / peer:.2f} times SimpleITK's read")
@@ -156,9 +146,7 @@ def main(scratch: Path) -> None:
         import_seconds(pictures, new_project()),
         import_seconds(pictures, new_project(STUDIES_IN_LARGE_PROJECT)),
     )
-    print(
-        f"700 pictures: {empty:.2f} s into an empty project, {large:.2f} s into one of {STUDIES_IN_LARGE_PROJECT:,} studies"
-    )
+    print(f"700 pictures: {empty:.2f} s; into a project of {STUDIES_IN_LARGE_PROJECT:,} studies: {large:.2f} s")
 
     measure_server(ct, pictures)
     shutil.rmtree(scratch / "data/files")

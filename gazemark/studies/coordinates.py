@@ -1,6 +1,7 @@
 """Screen, image and patient coordinates, and every conversion between them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, NewType
 
 import numpy as np
@@ -68,10 +69,15 @@ class Geometry:
     in_patient: bool = True
     """False for pictures and the like, whose affine gives a scale at most."""
 
-    @property
+    @cached_property
     def normal(self) -> Floats:
         normal = np.cross(self.affine[:3, 0], self.affine[:3, 1])
         return normal / np.linalg.norm(normal)
+
+    @cached_property
+    def to_plane(self) -> Floats:
+        """(2, 3): from millimetres within a slice to columns and rows."""
+        return np.linalg.pinv(self.affine[:3, :2])
 
     @property
     def spacing(self) -> tuple[float, float, float]:
@@ -121,7 +127,7 @@ def patient_to_image(points: PatientPoints, geometry: Geometry) -> ImagePoints:
     below = np.clip(np.searchsorted(levels, heights) - 1, 0, len(levels) - 2)
     slices = below - 1 + (heights - levels[below]) / (levels[below + 1] - levels[below])
     origin = image_to_patient(ImagePoints(np.column_stack([np.zeros((len(points), 2)), slices])), geometry)
-    return ImagePoints(np.column_stack([(points - origin) @ np.linalg.pinv(geometry.affine[:3, :2]).T, slices]))
+    return ImagePoints(np.column_stack([(points - origin) @ geometry.to_plane.T, slices]))
 
 
 def voxel_to_patient(voxel: Voxel, geometry: Geometry) -> tuple[float, float, float] | None:
