@@ -61,8 +61,8 @@ def _score_recording(
         raise InputError(f"{truth_file}: does not exist. Name the table of boxes or masks with --truth.")
     truth = read_truth(truth_file, folder)
     notes = ["The reading is simulated."] if folder.simulated else []
-    if truth.rows_left_out:
-        notes.append(f"Rows of {truth_file.name} left out, since their images were not shown: {truth.rows_left_out:,}.")
+    if unshown := truth.left_out:
+        notes.append(f'Rows left out because their image was not shown: {len(unshown):,}, such as "{unshown[0][:80]}".')
     return score_methods(folder.recording, spoken_mentions(folder, words, speech, progress), truth.lesions), notes
 
 

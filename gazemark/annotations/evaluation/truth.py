@@ -22,8 +22,8 @@ AXES = ("x", "y", "slice")
 @dataclass(frozen=True)
 class Truth:
     lesions: list[Lesion]
-    rows_left_out: int
-    """Those about images that the recording never showed."""
+    left_out: list[str]
+    """The image of each row that is about one that the recording never showed."""
 
 
 def read_truth(path: Path, folder: RecordingFolder) -> Truth:
@@ -49,7 +49,7 @@ def read_truth(path: Path, folder: RecordingFolder) -> Truth:
                 lesions.append(_boxed(low, high, stack, geometry))
         except InputError as error:
             raise table.error(row, str(error)) from error
-    return Truth(lesions, stacks.count(None))
+    return Truth(lesions, [name for name, stack in zip(table.texts("image"), stacks, strict=True) if stack is None])
 
 
 def _corners(table: Table, end: str) -> Floats:
@@ -63,12 +63,12 @@ def _shown_stacks(table: Table, images: Sequence[ImageSource]) -> list[int | Non
     by_path, by_name = defaultdict(list), defaultdict(list)
     for index, image in enumerate(images):
         by_path[(image.path or Path(image.name)).resolve()].append(index)
-        by_name[PureWindowsPath(image.name).name].append(index)
+        by_name[PureWindowsPath(image.name).name.casefold()].append(index)
     series, phases = (table.integers(name) if table.has(name) else [None] * len(table) for name in ("series", "phase"))
     stacks = []
     for row, (name, number, phase) in enumerate(zip(table.texts("image"), series, phases, strict=True)):
         path = named_path(table.path.parent, name, None).resolve()
-        found = by_path.get(path) or ([] if path.exists() else by_name[path.name])
+        found = by_path.get(path) or ([] if path.exists() else by_name[path.name.casefold()])
         found = [index for index in found if number in (None, images[index].series)]
         if len({(images[index].path, images[index].series) for index in found}) > 1:
             raise table.error(row, f'"{name}" fits several images of the recording. Give its path and its series.')

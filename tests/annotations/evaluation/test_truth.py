@@ -32,12 +32,12 @@ def found(truth, stack, *points):
 
 def test_rows_are_matched_by_path_and_those_of_other_images_are_counted(truth):
     read = truth(BOX + "b/1.png,5,6,20,30\na/1.png,,,,\nc/2.png,1,1,2,2\n")
-    assert (len(read.lesions), read.rows_left_out) == (1, 1)
+    assert (len(read.lesions), read.left_out) == (1, ["c/2.png"])
     assert found(read, 1, (20, 30, 0), (21, 30, 0)) == [True, False]
 
 
 def test_a_path_from_another_machine_is_matched_by_file_name(truth):
-    read = truth("image,slice,x_min,y_min,x_max,y_max\nD:\\scans\\scan.nii,2,5,6,20,30\n")
+    read = truth("image,slice,x_min,y_min,x_max,y_max\nD:\\scans\\Scan.NII,2,5,6,20,30\n")
     assert found(read, 2, (9, 9, 2), (9, 9, 3)) == [True, False]
 
 
