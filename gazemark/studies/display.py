@@ -28,19 +28,23 @@ def raw_frames(series: Series, indices: range) -> bytes:
     return b"".join(_shown(series, index, values).data for index, values in zip(indices, stored, strict=True))
 
 
+def grey_slice(series: Series, index: int, thinning: int = 1) -> NDArray[np.uint8]:
+    """One slice in the default window, or in RGB if it has colour, with every `thinning`th row and column."""
+    values = _shown(series, index, series.stored(index, index + 1)[0][::thinning, ::thinning])
+    if series.channels == 3:
+        return values
+    return grey_levels(values, series.window_center, series.window_width, series.inverted)
+
+
 def thumbnail(series: Series) -> bytes:
     """The middle slice as a JPEG, in its true proportions and the way round that radiologists expect."""
-    index = series.slices // 2
-    thinning = max(1, max(series.rows, series.columns) // (2 * THUMBNAIL_PIXELS))
-    values = _shown(series, index, series.stored(index, index + 1)[0][::thinning, ::thinning])
-    if series.channels == 1:
-        values = grey_levels(values, series.window_center, series.window_width, series.inverted)
+    values = grey_slice(series, series.slices // 2, max(1, max(series.rows, series.columns) // (2 * THUMBNAIL_PIXELS)))
     _, between_rows, between_columns = series.geometry.spacing
     extent = np.array([series.columns * between_columns, series.rows * between_rows])
     width, height = np.maximum(1, np.rint(extent * THUMBNAIL_PIXELS / extent.max())).astype(int).tolist()
     resized = np.asarray(Image.fromarray(values).resize((width, height), Image.Resampling.BILINEAR))
     buffer = io.BytesIO()
-    Image.fromarray(_upright(resized, series.geometry)).save(buffer, "JPEG", quality=85)
+    Image.fromarray(upright(resized, series.geometry)).save(buffer, "JPEG", quality=85)
     return buffer.getvalue()
 
 
@@ -53,7 +57,7 @@ def _shown(series: Series, index: int, stored: NDArray[Any]) -> NDArray[Any]:
     return np.ascontiguousarray(values, np.dtype(series.dtype).newbyteorder("<"))
 
 
-def _upright(image: NDArray[Any], geometry: Geometry) -> NDArray[Any]:
+def upright(image: NDArray[Any], geometry: Geometry) -> NDArray[Any]:
     """Left or back to the right; back or feet downwards. NIfTI is often stored otherwise."""
     if not geometry.in_patient:
         return image
