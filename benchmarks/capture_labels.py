@@ -10,12 +10,13 @@ import time
 from typing import Any
 
 import numpy as np
+import psutil
 
 from benchmarks.measuring import DATA
 from gazemark.gaze.folder import read_folder
 from gazemark.gaze.streams.codec import to_pcm
 from gazemark.platform.audio import SAMPLE_RATE, decode
-from tests.harness.server import running_server
+from tests.harness.server import Server, running_server
 from tests.harness.services import wait_until
 from tests.room.frames import state, viewport
 from tests.room.remote import RemoteReader, ask, project_with
@@ -53,6 +54,10 @@ class Chest:
         return [viewport(self._series, v.slice, rect=v.placement.rect, clip=v.placement.clip) for v in views]
 
 
+def workers_cpu(server: Server) -> float:
+    return sum(sum(worker.cpu_times()[:2]) for worker in psutil.Process(server.process.pid).children())
+
+
 def main() -> None:
     with (FOLDER / "truth.csv").open() as file:
         truth = next(csv.DictReader(file))
@@ -74,16 +79,18 @@ def main() -> None:
             for tick, number in enumerate(range(seconds - REAL_TIME_SECONDS, seconds), 1):
                 time.sleep(max(0, caught_up + tick - time.time()))
                 send(number)
+        cpu_before = workers_cpu(server)
         reader.act("finish")
         query = {"reading": reader.reading, "origin": "dictation"}
         labels = wait_until(lambda: reader.person.everything(f"{reader.api}annotations/", **query), "the labels")
         waited = time.time() - caught_up - REAL_TIME_SECONDS
+        cpu = workers_cpu(server) - cpu_before
         jobs = {job["kind"]: job for job in server.finished_jobs(project)}
 
     print(
         f"a reading of {seconds} s; the first {seconds - REAL_TIME_SECONDS} s took {caught_up - started:.0f} s to hear"
     )
-    print(f"labels readable {waited:.2f} s after its last sample")
+    print(f"labels readable {waited:.2f} s after its last sample; the workers used {cpu:.2f} s of CPU in it")
     for kind in ("transcribe", "fuse"):
         began, ended = (np.datetime64(jobs[kind][name].rstrip("Z")) for name in ("started_at", "finished_at"))
         print(f"  last {kind}: {(ended - began) / np.timedelta64(1, 's'):.2f} s")

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gazemark.gaze.recording import Samples
 from gazemark.platform.audio import SAMPLE_RATE, decode
 from gazemark.platform.errors import InputError
-from gazemark.studies.coordinates import ScreenPoints
+from gazemark.studies.coordinates import Floats, ScreenPoints
 
 VERSION = b"\x01"
 TIME_DECIMALS = 6
@@ -23,34 +23,63 @@ FRACTION_DECIMALS = 5
 FARTHEST = 1e9
 """No tracker means a position beyond this, so such a sample is stored as lost."""
 
-_SAMPLES_HEADER = struct.Struct("<IB")
+_SAMPLES_HEADER = struct.Struct("<IIB3B")
+"""The numbers of samples and of valid ones, the decimals, and the noisy bits of time, x and y."""
 
 
 def encode_samples(samples: Samples, decimals: int = PIXEL_DECIMALS) -> bytes:
-    """Times to the microsecond and positions to `decimals`, as compressed differences."""
+    """Times to the microsecond and positions to `decimals`, as the steps from one sample to the next.
+
+    A step's low bits are noise, and are packed as they are. The rest is nearly constant, and is compressed.
+    """
     valid = (np.abs(samples.points) < FARTHEST).all(axis=1)
     x, y = samples.points[valid].T * 10.0**decimals
-    columns = (np.rint(column).astype(np.int64) for column in (samples.time * 10.0**TIME_DECIMALS, x, y))
-    steps = np.concatenate([np.diff(column, prepend=0) for column in columns])
-    unsigned = ((steps << 1) ^ (steps >> 63)).astype("<i8")
-    # Byte planes put the nearly constant high bytes side by side.
-    planes = unsigned.view(np.uint8).reshape(-1, 8).T
+    columns = [_steps(column) for column in (samples.time * 10.0**TIME_DECIMALS, x, y)]
+    widths = [max(0, _middle(steps).bit_length() - 1) for steps in columns]
+    pairs = list(zip(columns, widths, strict=True))
+    noise = np.concatenate([(steps[:, None] >> np.arange(width) & 1).ravel() for steps, width in pairs])
+    rest = np.concatenate([steps >> width for steps, width in pairs]).astype("<i8")
     packer = zlib.compressobj(wbits=-15, strategy=zlib.Z_RLE)
-    packed = packer.compress(np.packbits(valid).tobytes() + planes.tobytes()) + packer.flush()
-    return VERSION + _SAMPLES_HEADER.pack(len(samples), decimals) + packed
+    byte_planes = rest.view(np.uint8).reshape(-1, 8).T.tobytes()
+    packed = packer.compress(np.packbits(valid).tobytes() + byte_planes) + packer.flush()
+    return (
+        VERSION + _SAMPLES_HEADER.pack(len(samples), len(x), decimals, *widths) + packed + np.packbits(noise).tobytes()
+    )
 
 
 def decode_samples(chunk: bytes) -> Samples:
-    body = _body(chunk)
-    count, decimals = _SAMPLES_HEADER.unpack_from(body)
-    raw = np.frombuffer(zlib.decompress(body[_SAMPLES_HEADER.size :], wbits=-15), np.uint8)
+    body, unpacker = _body(chunk), zlib.decompressobj(wbits=-15)
+    count, valid_count, decimals, *widths = _SAMPLES_HEADER.unpack_from(body)
+    raw = np.frombuffer(unpacker.decompress(body[_SAMPLES_HEADER.size :]), np.uint8)
+    noise = np.unpackbits(np.frombuffer(unpacker.unused_data, np.uint8))
     mask_bytes = (count + 7) // 8
-    valid = np.unpackbits(raw[:mask_bytes], count=count).view(np.bool_)
-    unsigned = np.ascontiguousarray(raw[mask_bytes:].reshape(8, -1).T).view("<i8")[:, 0]
-    steps = (unsigned >> 1) ^ -(unsigned & 1)
+    rest = np.ascontiguousarray(raw[mask_bytes:].reshape(8, -1).T).view("<i8")[:, 0]
+    columns = []
+    for length, width in zip((count + 2, valid_count + 2, valid_count + 2), widths, strict=True):
+        low = noise[: length * width].reshape(length, width) @ (1 << np.arange(width))
+        columns.append(_values(rest[:length] << width | low))
+        rest, noise = rest[length:], noise[length * width :]
     points = np.full((count, 2), np.nan)
-    points[valid] = steps[count:].reshape(2, -1).cumsum(axis=1).T / 10.0**decimals
-    return Samples(steps[:count].cumsum() / 10.0**TIME_DECIMALS, ScreenPoints(points))
+    points[np.unpackbits(raw[:mask_bytes], count=count).view(np.bool_)] = np.column_stack(columns[1:]) / 10.0**decimals
+    return Samples(columns[0] / 10.0**TIME_DECIMALS, ScreenPoints(points))
+
+
+def _steps(values: Floats) -> NDArray[np.int64]:
+    """The steps' common unit, the usual step, then how far each is from it. The sign moves to the lowest bit."""
+    steps = np.diff(np.rint(values).astype(np.int64), prepend=0)
+    unit = int(np.gcd.reduce(steps)) or 1
+    usual = _middle(steps) // unit
+    signed = np.append([unit, usual], steps // unit - usual)
+    return (signed << 1) ^ (signed >> 63)
+
+
+def _values(steps: NDArray[np.int64]) -> NDArray[np.int64]:
+    signed = (steps >> 1) ^ -(steps & 1)
+    return (signed[2:] + signed[1]).cumsum() * signed[0]
+
+
+def _middle(values: NDArray[np.int64]) -> int:
+    return int(np.partition(values, len(values) // 2)[len(values) // 2]) if len(values) else 0
 
 
 def join_samples(parts: Iterable[Samples]) -> Samples:
