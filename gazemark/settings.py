@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "gazemark.gaze.attention",
     "gazemark.speech",
     "gazemark.annotations",
+    "gazemark.datasets",
     "gazemark.room",
 ]
 MIDDLEWARE = [

@@ -5,7 +5,17 @@ from gazemark.platform import pages
 from gazemark.platform.api import errors
 from gazemark.platform.urls import account_urlpatterns
 
-PROJECT_APPS = ["platform", "studies", "gaze", "gaze.readers", "gaze.attention", "speech", "annotations", "room"]
+PROJECT_APPS = [
+    "platform",
+    "studies",
+    "gaze",
+    "gaze.readers",
+    "gaze.attention",
+    "speech",
+    "annotations",
+    "datasets",
+    "room",
+]
 
 urlpatterns = [
     path("healthz", pages.health),

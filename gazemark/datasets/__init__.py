@@ -1,0 +1,1 @@
+"""Dataset versions, and exports of them or of the current labels."""
