@@ -1,4 +1,4 @@
-"""Reading and fixation detection beside pymovements, on simulated 1,000 Hz binocular ASC: `python -m benchmarks.gaze`."""
+"""Reading and fixation detection beside pymovements, on simulated binocular ASC: `python -m benchmarks.gaze`."""
 
 import argparse
 import json

@@ -45,7 +45,7 @@ def pymovements() -> tuple[Step, Step]:
 def main(side: str, path: str, report: str) -> None:
     steps = {"gazemark": gazemark, "pymovements": pymovements}[side]()
     value: Any = Path(path)
-    figures = {}
+    figures: dict[str, float] = {}
     for name, step in zip(("read", "detect"), steps, strict=True):
         wall, cpu = time.perf_counter(), time.process_time()
         value = step(value)

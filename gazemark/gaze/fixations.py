@@ -99,7 +99,8 @@ class _Trace:
             degrees /= pixels_per_degree
             np.cumsum(degrees, out=self.sums[axis, 1:])
             squares += np.square(_smoothed(np.diff(degrees.astype(np.float32)), SMOOTHING / interval))
-        self.speed: Speeds = np.sqrt(squares, out=squares) / np.float32(interval)
+        self.speed: Speeds = np.sqrt(squares, out=squares)
+        self.speed /= interval
         # White noise takes a median step of 1.665 of its standard deviations.
         self.noise = float(np.median(np.hypot(*np.diff(self.sums[:, :ENOUGH_FOR_A_MEDIAN], n=2)))) / 1.665
 

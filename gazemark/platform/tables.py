@@ -16,7 +16,8 @@ from gazemark.platform.textfiles import BLOCK_CHARACTERS, text_blocks
 MAX_ROWS = 30_000_000
 MAX_CELLS = 200_000_000
 MISSING = ["", ".", "-", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "none", "null"]
-TRUE, FALSE = ["1", "1.0", "1,0", "true", "yes", "y"], ["", "0", "0.0", "0,0", "false", "no", "n"]
+TRUE = ["1", "1.0", "1,0", "true", "yes", "y", "valid"]
+FALSE = ["", "0", "0.0", "0,0", "false", "no", "n", "invalid"]
 LINE, OVERFLOW = "line", "overflow"
 
 
@@ -102,19 +103,19 @@ class Table:
 
     def _refuse_if_ambiguous(self, cells: pl.Series, name: str, mark: str) -> None:
         marked = cells.str.contains(mark, literal=True)
-        if cells.filter(marked).str.contains(_grouped(mark)).all():
+        if cells.filter(marked).str.contains(_grouped(mark)).all() and not _has_thousands(cells, mark):
             cause = f'is ambiguous: "{mark}" could mark decimals or thousands. Save numbers without thousands marks'
             self.refuse(marked.to_numpy(), name, cause)
 
     def _plainly_spelled(self, cells: pl.Series, name: str) -> pl.Series:
-        cells = cells.str.replace("\u2212", "-", literal=True).str.replace_all(r"(\d)[\s'](\d{3})\b", "${1}${2}")
+        cells = cells.str.replace("\u2212", "-", literal=True)
+        cells = _without_groups(cells, r"\s'")
+        for mark in ",.":
+            if _has_thousands(cells, mark):
+                cells = _without_groups(cells, mark)
         if not cells.str.contains(",", literal=True).any():
             return cells
-        if cells.str.contains(r",\d{3}\.").any():
-            return _without_groups(cells, ",")
-        if cells.str.contains(r"\.\d{3},").any():
-            cells = _without_groups(cells, ".")
-        elif not self._has_decimal_commas or self._shows_decimals("."):
+        if not self._has_decimal_commas or self._shows_decimals("."):
             self._refuse_if_ambiguous(cells, name, ",")
         return cells.str.replace(",", ".", literal=True)
 
@@ -203,6 +204,11 @@ def _grouped(mark: str) -> str:
     return rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+$"
 
 
+def _has_thousands(cells: pl.Series, mark: str) -> bool:
+    """A decimal mark is never followed by another mark."""
+    return bool(cells.str.contains(rf"[{mark}]\d{{3}}[,.]\d").any())
+
+
 def _without_groups(cells: pl.Series, mark: str) -> pl.Series:
     is_grouped = cells.str.contains(_grouped(mark).replace("+$", rf"+([^{mark}\d]\d*)?$"))
-    return cells.str.replace_all(mark, "", literal=True).zip_with(is_grouped, cells)
+    return cells.str.replace_all(f"[{mark}]", "").zip_with(is_grouped, cells)

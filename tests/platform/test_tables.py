@@ -74,6 +74,12 @@ def test_three_decimals_are_settled_by_another_column(tmp_path):
     assert read_table(saved(tmp_path, "time;x\n0,5;1,234\n")).numbers("x").tolist() == [1.234]
 
 
+@pytest.mark.parametrize("mark", ",. '")
+def test_two_marks_in_a_number_are_thousands(tmp_path, mark):
+    table = read_table(saved(tmp_path, f"y;x\n0,5;2{mark}619{mark}771\n1;1{mark}500\n"))
+    assert table.numbers("x").tolist() == [2_619_771, 1500]
+
+
 def test_a_header_alone_is_a_table_of_no_rows(tmp_path):
     assert read_table(saved(tmp_path, "time,x"), ["x"]).numbers("x").tolist() == []
 

@@ -12,8 +12,8 @@ LOST_MARKERS = (0, -1, -32768)
 def samples(stream: str = "", channels: str = "", valid: str = "", screen: str = "") -> Iterator[Sample]:
     """Takes the one stream of type Gaze, or the one that --stream names.
 
-    --channels X,Y (or X,Y,X,Y for two eyes) and --valid (a flag or confidence for each eye) take labels, or numbers from
-    0. Without them, the channels of type ScreenX, ScreenY and Confidence are used. Pixels need --screen WxH.
+    --channels X,Y (or X,Y,X,Y for two eyes) and --valid (a flag or confidence for each eye) take labels, or numbers
+    from 0. Otherwise the types ScreenX, ScreenY and Confidence are used. Pixels need --screen WxH.
     """
     pylsl = import_extra("pylsl", "lsl")
     try:

@@ -1,5 +1,6 @@
 """The view log of displays.csv."""
 
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,7 +27,9 @@ def read_displays(path: Path, shelf: ImageShelf, screens: int) -> list[View]:
     table.refuse(~np.isin(tracks, range(screens)), "screen", f"is not among recording.json's {screens}, counted from 0")
     names = table.texts("image")
     table.refuse(np.array(names) == "", "image", "must name what was shown")
-    patients = table.texts("patient") if table.has("patient") else [""] * len(table)
+    patients = [""] * len(table)
+    if table.has("patient"):  # One patient must stay one, however the accents were typed.
+        patients = [unicodedata.normalize("NFC", patient) for patient in table.texts("patient")]
     series, phases, slices = (_integers(table, name) for name in ("series", "phase", "slice"))
     placements, windows = _placements(table), _group(table, WINDOW)
 
@@ -37,7 +40,8 @@ def read_displays(path: Path, shelf: ImageShelf, screens: int) -> list[View]:
             shown = existing_slice(names[row], shelf.stacks[stack], slices[row])
         except InputError as error:
             raise table.error(row, str(error)) from error
-        views.append(View(start, end, stack, shown, placements[row], tracks[row], window and (window[0], window[1])))
+        levels = (window[0], window[1]) if window else None
+        views.append(View(start, end, stack, shown, placements[row], tracks[row], levels))
     return views
 
 
@@ -70,7 +74,7 @@ def _group(table: Table, names: Sequence[str]) -> list[tuple[float, ...] | None]
     if not any(map(table.has, names)):
         return [None] * len(table)
     values = np.column_stack([table.numbers(name) for name in names])
-    is_empty = np.isnan(values).all(axis=1)
+    is_empty = np.isnan(values).sum(axis=1) == len(names)
     for name, column in zip(names, values.T, strict=True):
         table.refuse(np.isnan(column) & ~is_empty, name, f"is needed with the rest of {', '.join(names)}")
     return [None if empty else tuple(row) for row, empty in zip(values.tolist(), is_empty, strict=True)]

@@ -15,6 +15,9 @@ from gazemark.gaze.recording import Recording, Samples, Screen, Target, Track, V
 from gazemark.platform.errors import InputError
 from gazemark.studies.sources import open_images
 
+MOST_OVERRUN = 200
+"""Displays in milliseconds still overlap the gaze a little, but outlast it a thousandfold."""
+
 
 @dataclass(frozen=True)
 class RecordingFolder:
@@ -55,9 +58,14 @@ def read_folder(
         tracks.append(track)
         if not displays:
             views += stimulus_views(file, stimuli, manifest, shelf, index)
-        if len(track.samples):
-            shown = [view for view in views if view.track == index]
-            _check_overlap(file, "gaze", track.samples.time[0], track.samples.time[-1], shown)
+        if len(track.samples) and (shown := [view for view in views if view.track == index]):
+            start, end = track.samples.time[[0, -1]]
+            _check_overlap(file, "gaze", start, end, shown)
+            if entry.source is None and max(view.end for view in shown) - start > MOST_OVERRUN * max(end - start, 1):
+                raise InputError(
+                    f"{displays}: its times run to {max(view.end for view in shown):.0f} s, but the gaze ends at "
+                    f"{end:.0f} s. The displays must be in seconds."
+                )
     if not views:
         cause = "has no rows" if displays else 'names no "displays", and the gaze file names no image that was shown'
         raise InputError(f"{displays or folder / MANIFEST}: {cause}.")
@@ -99,7 +107,7 @@ def _read_track(path: Path, entry: TrackEntry, within: Path | None) -> tuple[Tra
 
 
 def _check_overlap(path: Path, stream: str, start: float, end: float, views: Sequence[View]) -> None:
-    if views and not any(view.start <= end and start <= view.end for view in views):
+    if not any(view.start <= end and start <= view.end for view in views):
         first, last = min(view.start for view in views), max(view.end for view in views)
         raise InputError(
             f"{path}: the clocks do not overlap. The {stream} runs from {start:.3f} to {end:.3f} s, but images were "

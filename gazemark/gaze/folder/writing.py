@@ -10,7 +10,7 @@ import polars as pl
 
 from gazemark.gaze.folder.displays import CLIP, RECT, WINDOW
 from gazemark.gaze.folder.images import ImageSource
-from gazemark.gaze.folder.manifest import MANIFEST, VERSION, Manifest
+from gazemark.gaze.folder.manifest import MANIFEST, VERSION, Manifest, TrackEntry
 from gazemark.gaze.readers.reading import samples_frame
 from gazemark.gaze.recording import Recording, Track, View
 
@@ -42,7 +42,7 @@ def write_folder(
         audio=audio,
         audio_start=audio_start,
         simulated=simulated,
-        further_screens=further,
+        further_screens=tuple(TrackEntry(**entry) for entry in further),
     )
     (path / MANIFEST).write_text(manifest.model_dump_json(indent=2, exclude_unset=True) + "\n", encoding="utf-8")
 

@@ -40,8 +40,8 @@ class Mapping(Document):
     right_x: str | None = None
     right_y: str | None = None
     right_valid: str | None = None
-    valid_values: tuple[str, ...] = Field(("1", "true", "yes", "valid"), max_length=50)
-    lost_values: tuple[float, ...] | None = Field(None, max_length=10)
+    valid_values: tuple[str, ...] = Field(default=("1", "true", "yes", "valid"), max_length=50)
+    lost_values: tuple[float, ...] | None = Field(default=None, max_length=10)
     unit: Unit | None = None
     origin: Origin = "top-left"
     row_type: str | None = None

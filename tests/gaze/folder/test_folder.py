@@ -78,6 +78,7 @@ def test_series_and_phase_choose_among_dicom(make, shared_data):
         ({"gaze": "time,x,y\n50,1,2\n60,1,2"}, "do not overlap. The gaze runs from 50.000 to 60.000 s"),
         ({"gaze": "time,x,y\n" + "0,5,5\n1,5,5\n2,5,5\n3,5,5\n" * 2}, "clock starts again"),
         ({"audio": "a.png", "audio_start": 3}, "do not overlap. The audio runs from 3.000 to 13.000 s"),
+        ({"displays": f"{HEADER}\n0,2000,a.png,0,0,9,9"}, "The displays must be in seconds"),
         ({"displays": HEADER}, "displays.csv: has no rows"),
         ({"displays": None}, 'names no "displays"'),
         ({"displays": f"{HEADER}\n1,2,gone.png,0,0,9,9"}, 'displays.csv, line 2: the image "gone.png" does not exist'),

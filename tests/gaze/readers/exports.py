@@ -14,7 +14,8 @@ LOST = (np.nan, np.nan)
 PRO_LAB = """\
 Recording timestamp [μs]|Sensor|Recording name|Event|Gaze point X [DACS px]|Gaze point Y [DACS px]|\
 Validity left|Validity right|Presented Stimulus name|Presented Media name|Presented Media width [px]|\
-Presented Media height [px]|Presented Media position X [DACS px]|Presented Media position Y [DACS px]|Pupil diameter left
+Presented Media height [px]|Presented Media position X [DACS px]|Presented Media position Y [DACS px]|\
+Pupil diameter left
 0||R1|RecordingStart|||||||||||
 1000000|Eye Tracker|R1||10|20|Valid|Valid|Eyetracker Calibration||||||3,1
 1010000|Eye Tracker|R1||700,5|300|Valid|Invalid|case a|a.png|600|400|500|100|3,1

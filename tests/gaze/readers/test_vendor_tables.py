@@ -14,7 +14,7 @@ PRO_LAB_TIMES = [1, 1.01, 1.02, 1.03, 1.04]
         PRO_LAB.replace(" [μs]", "").replace(" [DACS px]", ""),
         PRO_LAB.replace("μs", "ms").replace("000\t", "\t"),
         PRO_LAB.replace(" [μs]", "").replace("000\t", "\t").replace("[DACS px]", "(DACSpx)"),
-        PRO_LAB.replace("μ", "µ").encode("latin-1"),  # noqa: RUF001
+        PRO_LAB.replace("μ", "µ").encode("latin-1"),
     ],
     ids=["microseconds", "microseconds unstated", "milliseconds", "milliseconds unstated", "Latin-1"],
 )
@@ -76,6 +76,7 @@ def test_a_pupil_core_surface_starts_at_the_bottom(tmp_path):
 def test_a_pupil_cloud_surface_starts_at_the_top(tmp_path):
     content = (
         "section id,recording id,timestamp [ns],gaze detected on surface,gaze position on surface x [normalized],"
-        "gaze position on surface y [normalized]\ns,r,1685088813175076015,True,0.25,0.1\ns,r,1685088813180076015,False,,\n"
+        "gaze position on surface y [normalized]\n"
+        "s,r,1685088813175076015,True,0.25,0.1\ns,r,1685088813180076015,False,,\n"
     )
     assert_samples(read(tmp_path, content), [1685088813.175076, 1685088813.180076], [(500, 100), LOST])
