@@ -80,6 +80,7 @@ SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_USE_MANIFEST = False
 SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/assets/"
 
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 if REDIS_URL:
     # Publish and subscribe costs one command a message, and leaves no gaze lying in Redis.
@@ -89,6 +90,8 @@ if REDIS_URL:
         "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None}]},
     }
     CELERY_BROKER_URL = REDIS_URL
+    # A nudge that cannot be sent is repeated later, so no request should wait for a broker that is down.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1}
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 else:
     (nudges := DATA_DIR / "broker" / "nudges").mkdir(parents=True, exist_ok=True)

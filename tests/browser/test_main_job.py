@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from tests.harness.server import Server
 
 ROOT = Path(__file__).parents[2]
-PROCESSING = 240_000
+PROCESSING = 150_000
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_the_installed_demo_is_heard_accepted_moved_rejected_and_pulled(installe
     expect(panel).to_contain_text("simulated", timeout=PROCESSING)
     project = re.search(r"/projects/([^/]+)", page.url)[1]
     proposed = page.request.get(f"{installed_demo.url}/api/v1/projects/{project}/annotations/?origin=dictation")
-    first, second, third = proposed.json()["results"]
+    first, second, third = sorted(proposed.json()["results"], key=lambda label: -label["confidence"])
 
     page.keyboard.press("Space")
     page.wait_for_function("document.querySelector('audio').currentTime > 0.3")
@@ -70,7 +70,6 @@ def test_the_installed_demo_is_heard_accepted_moved_rejected_and_pulled(installe
     shown_width = float(page.locator("figure").get_attribute("data-rect").split(",")[2])
     with page.expect_response("**/review/"):
         page.mouse.click(x + 40, y - 25)
-    expect(page.get_by_text(f"x {second['x']:.1f}")).to_be_hidden()
     page.keyboard.press("a")
 
     expect(page.locator("figure")).to_have_attribute("data-slice", str(third["slice"]))

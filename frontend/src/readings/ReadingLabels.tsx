@@ -26,11 +26,7 @@ export function ReadingLabels({ readingId }: { readingId: string }) {
                 {role === "reader" ? (
                   findingName(label)
                 ) : (
-                  <Anchor
-                    inherit
-                    component={Link}
-                    to={href(`review?reading=${readingId}&status=${label.status}&label=${label.id}`)}
-                  >
+                  <Anchor inherit component={Link} to={href(`review?pile=${label.status}&id=${label.id}`)}>
                     {findingName(label)}
                   </Anchor>
                 )}

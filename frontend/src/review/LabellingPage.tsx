@@ -51,6 +51,12 @@ export default function LabellingPage() {
                 checked={settings.confirmation_accepts}
                 onChange={({ currentTarget }) => save.mutate({ confirmation_accepts: currentTarget.checked })}
               />
+              <Switch
+                label="Double review"
+                description="Two reviewers decide on each label, blind to each other. Where they differ, a third settles it."
+                checked={settings.double_review}
+                onChange={({ currentTarget }) => save.mutate({ double_review: currentTarget.checked })}
+              />
             </Stack>
           </Card>
         )}

@@ -1,100 +1,101 @@
-import { Button, SegmentedControl, Stack } from "@mantine/core";
-import { IconChecks, IconX } from "@tabler/icons-react";
-import { Link, useSearchParams } from "react-router";
-import { queryClient } from "../api/queries";
-import { formatName } from "../shell/format";
-import { JobProgress } from "../shell/JobProgress";
-import { isUnfinished, useJobEnded, useJobs } from "../shell/jobs";
+import { Badge, SegmentedControl, Text } from "@mantine/core";
+import { useSearchParams } from "react-router";
+import { formatCount, formatName } from "../shell/format";
 import { PageBar } from "../shell/PageBar";
-import { useProject } from "../shell/session";
-import { EmptyState, Loaded } from "../shell/states";
-import { type Filter, type Status, useCounts } from "./annotations";
-import { DecisionPanel } from "./DecisionPanel";
-import { LabelImage } from "./LabelImage";
-import { QueueList } from "./QueueList";
+import { useShortcuts } from "../shell/shortcuts";
+import { ErrorState, LoadingState } from "../shell/states";
+import { useCounts } from "./annotations";
+import { CropGrid, GRID_SIZE } from "./CropGrid";
+import { FILTERS, Filters } from "./Filters";
+import { LabelImage } from "./image/LabelImage";
+import { NothingToReview } from "./NothingToReview";
+import { DecisionPanel } from "./panel/DecisionPanel";
+import { QueueList } from "./queue/QueueList";
+import { useOutbox, useQueue } from "./queue/useQueue";
+import { PILES, type Selection } from "./queue/useSupply";
 import classes from "./review.module.css";
-import { useQueue } from "./useQueue";
 
-const STATUSES: Status[] = ["proposed", "accepted", "rejected"];
+const IN_HAND = 8;
 
-function NothingToReview({ status }: { status?: Status }) {
-  const { href, isAdmin } = useProject();
-  const working = [...useJobs({ status: "running" }), ...useJobs({ status: "failed" })].slice(0, 4);
-  if (status !== "proposed") return <EmptyState icon={IconChecks} title={`No ${status} labels`} />;
-  if (working.some(isUnfinished)) {
+function SaveState() {
+  const { pending, obstacle } = useOutbox().state;
+  if (!obstacle) {
     return (
-      <EmptyState icon={IconChecks} title="Labels are on their way">
-        <Stack w={420} mt="md" ta="left">
-          {working.map((job) => (
-            <JobProgress key={job.id} job={job} />
-          ))}
-        </Stack>
-      </EmptyState>
+      <Text size="xs" c="dimmed" w={56} role="status">
+        {pending ? "Saving" : "All saved"}
+      </Text>
     );
   }
-  const action = (
-    <Button variant="default" component={Link} to={href(isAdmin && !working.length ? "import" : "readings")}>
-      {isAdmin && !working.length ? "Import a recording" : "See the readings"}
-    </Button>
-  );
   return (
-    <EmptyState icon={IconChecks} title="Nothing to review" action={action}>
-      {working.length
-        ? "Some work has failed. A reading's page says why, and can try again."
-        : "Labels arrive here once a reading has been processed."}
-    </EmptyState>
+    <Badge color="yellow" size="lg" fz="xs" role="status">
+      {formatCount(pending, "edit")} kept here until{" "}
+      {obstacle === "offline" ? "the server answers" : "you sign in again"}
+    </Badge>
   );
 }
 
-function Workspace({ filter, startAt }: { filter: Filter; startAt: string | null }) {
-  const { id } = useProject();
-  const queue = useQueue(filter, startAt);
-  useJobEnded(({ kind }) => {
-    if (kind !== "fuse" && kind !== "attention") return;
-    queryClient.invalidateQueries({ queryKey: [id, "annotation-counts"] });
-    queue.list.refetch();
-  });
-  const { current } = queue;
+function Workspace({ selection, grid }: { selection: Selection; grid: boolean }) {
+  const queue = useQueue(selection, grid ? 2 * GRID_SIZE : IN_HAND);
+  const { current, supply } = queue;
+  useShortcuts("History", [{ keys: ["u", "Mod+z"], label: "Undo", run: queue.undo }]);
+  if (!current) {
+    if (supply.error) return <ErrorState error={supply.error} retry={supply.lookAgain} />;
+    return supply.started ? <NothingToReview selection={selection} /> : <LoadingState />;
+  }
+  if (grid) return <CropGrid queue={queue} />;
   return (
-    <Loaded query={queue.list}>
-      {() =>
-        queue.items.length ? (
-          <div className={classes.workspace}>
-            <QueueList queue={queue} />
-            {current && <LabelImage annotation={current} queue={queue} />}
-            <aside className={classes.panel} aria-label="Label">
-              {current && <DecisionPanel key={current.id} annotation={current} queue={queue} />}
-            </aside>
-          </div>
-        ) : (
-          <NothingToReview status={filter.status} />
-        )
-      }
-    </Loaded>
+    <div className={classes.workspace}>
+      <QueueList queue={queue} />
+      <LabelImage item={current} queue={queue} />
+      <aside className={classes.panel} aria-label="Label" data-label={current.id}>
+        <DecisionPanel key={current.id} item={current} queue={queue} />
+      </aside>
+    </div>
   );
 }
 
 export default function ReviewPage() {
   const [search, setSearch] = useSearchParams();
-  const status = STATUSES.find((one) => one === search.get("status")) ?? "proposed";
-  const reading = search.get("reading") ?? undefined;
-  const { data: counts } = useCounts({ reading });
+  const pile = PILES.find((one) => one === search.get("pile")) ?? "proposed";
+  const order = (search.get("order") ?? "confident") as Selection["order"];
+  const filter = Object.fromEntries([...search].filter(([name]) => FILTERS.includes(name)));
+  const grid = pile === "proposed" && search.get("view") === "grid";
+  const { data: counts } = useCounts(filter);
+
+  function set(changes: Record<string, string | null>) {
+    const merged = Object.entries({ ...Object.fromEntries(search), ...changes });
+    setSearch(merged.filter((entry): entry is [string, string] => entry[1] !== null));
+    // A control that kept the focus would keep the arrow keys too.
+    if ("pile" in changes || "view" in changes) (document.activeElement as HTMLElement).blur();
+  }
+  const piles = PILES.filter((one) => one !== "disputed" || counts?.disputed || pile === one);
   return (
     <>
       <PageBar title="Review" description="Press ? for the keys">
+        <SaveState />
+        <Filters search={search} set={set} />
+        {pile === "proposed" && (
+          <SegmentedControl
+            size="xs"
+            value={grid ? "grid" : "single"}
+            onChange={(view) => set({ view })}
+            data={[
+              { value: "single", label: "One by one" },
+              { value: "grid", label: "Grid" },
+            ]}
+          />
+        )}
         <SegmentedControl
           size="xs"
-          value={status}
-          onChange={(chosen) => setSearch({ status: chosen, ...(reading && { reading }) })}
-          data={STATUSES.map((value) => ({ value, label: `${formatName(value)} ${counts?.[value] ?? ""}` }))}
+          value={pile}
+          onChange={(chosen) => set({ pile: chosen })}
+          data={piles.map((value) => ({
+            value,
+            label: `${formatName(value)} ${counts?.[value].toLocaleString("en") ?? ""}`,
+          }))}
         />
-        {reading && (
-          <Button size="xs" variant="default" rightSection={<IconX size={13} />} onClick={() => setSearch({ status })}>
-            One reading
-          </Button>
-        )}
       </PageBar>
-      <Workspace key={search.toString()} filter={{ status, reading }} startAt={search.get("label")} />
+      <Workspace key={search.toString()} selection={{ pile, order, filter }} grid={grid} />
     </>
   );
 }

@@ -107,6 +107,7 @@ class LabelSerializer(serializers.ModelSerializer[Annotation]):
 class AnnotationSerializer(LabelSerializer):
     words = SpokenWordSerializer(many=True)
     decided_by = PersonSerializer(allow_null=True)
+    dispute = serializers.ChoiceField(["", *Annotation.Dispute.values], help_text="Who disagreed about it, if anyone.")
 
     class Meta(LabelSerializer.Meta):
         fields = read_only_fields = [

@@ -1,10 +1,10 @@
 import { Anchor } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { formatClock, formatDuration, formatName, formatPercent } from "../shell/format";
-import { useProject } from "../shell/session";
-import type { Annotation } from "./annotations";
-import classes from "./review.module.css";
+import { formatClock, formatDuration, formatName, formatPercent } from "../../shell/format";
+import { useProject } from "../../shell/session";
+import type { Annotation } from "../annotations";
+import classes from "../review.module.css";
 
 const METHODS: Record<string, string> = { default: "Gazemark", paper: "Stember et al.", attention: "Attention graph" };
 

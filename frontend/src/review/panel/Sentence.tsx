@@ -1,10 +1,10 @@
 import { ActionIcon, Group, Text, Tooltip } from "@mantine/core";
 import { IconPlayerPlayFilled, IconPlayerStopFilled } from "@tabler/icons-react";
 import { useRef, useState } from "react";
-import { useProject } from "../shell/session";
-import { useShortcuts } from "../shell/shortcuts";
-import type { Annotation } from "./annotations";
-import classes from "./review.module.css";
+import { useProject } from "../../shell/session";
+import { useShortcuts } from "../../shell/shortcuts";
+import type { Annotation } from "../annotations";
+import classes from "../review.module.css";
 
 const MARGIN_SECONDS = 0.3;
 

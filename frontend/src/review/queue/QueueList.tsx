@@ -1,10 +1,9 @@
-import { Text, UnstyledButton } from "@mantine/core";
+import { Button, Text, UnstyledButton } from "@mantine/core";
 import { memo } from "react";
-import { formatPercent } from "../shell/format";
-import { LoadMore } from "../shell/states";
-import { MARK_COLORS } from "../shell/theme";
-import { type Annotation, findingName, isUnplaced } from "./annotations";
-import classes from "./review.module.css";
+import { formatPercent } from "../../shell/format";
+import { MARK_COLORS } from "../../shell/theme";
+import { type Annotation, findingName, isUnplaced } from "../annotations";
+import classes from "../review.module.css";
 import type { Queue } from "./useQueue";
 
 interface RowProps {
@@ -34,7 +33,9 @@ const Row = memo(({ item, current, select }: RowProps) => (
       </Text>
     </div>
     <Text size="xs" c="dimmed">
-      {isUnplaced(item) ? "Unplaced" : item.origin === "dictation" && formatPercent(item.confidence)}
+      {isUnplaced(item)
+        ? "Unplaced"
+        : item.origin !== "person" && item.origin !== "attention" && formatPercent(item.confidence)}
     </Text>
   </UnstyledButton>
 ));
@@ -45,7 +46,18 @@ export function QueueList({ queue }: { queue: Queue }) {
       {queue.items.map((item) => (
         <Row key={item.id} item={item} current={item === queue.current} select={queue.select} />
       ))}
-      <LoadMore list={queue.list} />
+      {!queue.supply.dry && (
+        <Button
+          fullWidth
+          variant="subtle"
+          color="gray"
+          size="xs"
+          loading={queue.supply.busy}
+          onClick={() => queue.supply.more(20)}
+        >
+          {queue.supply.error ? "More could not be loaded. Try again" : "Show more"}
+        </Button>
+      )}
     </nav>
   );
 }
