@@ -80,9 +80,7 @@ def report_people(speech: SpeechOptions) -> None:
             errors += [abs(word.start - true.start) for word, true in pairs]
         split = ([piece for word in side for piece in pieces(word.text)] for side in (words, truth))
         wrong, total = wrong + Levenshtein.distance(*split), total + sum(len(pieces(word.text)) for word in truth)
-    print(
-        f"Real voices, {total} words: {wrong / total:.1%} word errors, median start error {median(errors) * 1000:.0f} ms"
-    )
+    print(f"Real voices, {total} words: {wrong / total:.1%} word errors, start error {median(errors) * 1000:.0f} ms")
 
 
 @click.command()

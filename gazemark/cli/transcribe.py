@@ -28,7 +28,7 @@ def speech_options(run: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--vocabulary",
         multiple=True,
-        help=f"A preset ({', '.join(PRESETS)}) or a CSV of finding,synonyms,code. May be repeated.  [default: all presets]",
+        help=f"A preset ({', '.join(PRESETS)}) or a CSV of finding,synonyms,code. Repeatable. Default: all presets.",
     )
     @wraps(run)
     def with_options(model: str, engine: str, language: str, vocabulary: tuple[str, ...], **others: Any) -> None:

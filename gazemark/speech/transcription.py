@@ -42,7 +42,7 @@ class Transcription:
 
 def transcribe(
     audio: AudioSource,
-    options: SpeechOptions = SpeechOptions(),  # noqa: B008 (frozen)
+    options: SpeechOptions = SpeechOptions(),
     progress: Progress = no_progress,
 ) -> Transcription:
     return transcribe_blocks(decode(audio), options, progress, seconds=duration(audio))

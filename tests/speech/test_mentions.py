@@ -38,6 +38,7 @@ def cases(table):
     No hemorrhage, infarct, mass. | -hemorrhage -infarct -mass
     No acute infarct, hemorrhage or mass in the posterior fossa. | -infarct -hemorrhage -mass
     No mass in the left lung or nodule in the right. | -mass -nodule
+    Nor is there any lesion. | -lesion
     Neither a mass nor a cyst. | -mass -cyst
     No mass and no nodule. | -mass -nodule
     No solid, enhancing mass. | -mass
@@ -133,6 +134,8 @@ def test_a_denial_ends_with_its_scope(text, expected):
     A nodule not previously seen. | nodule
     The effusion has not resolved. | ^pleural effusion
     The tumor was partially resected. | ^tumor
+    Can't miss this mass. | ^mass
+    It's not subtle, big mass in the pons. | mass
     A not very large mass. | mass
     I know this lesion. | ^lesion
 """)
@@ -160,6 +163,8 @@ def test_uncertainty(text, expected):
 
 
 @cases("""
+    Previously resected tumor. | -tumor
+    I thought there was a nodule but it is just a vessel. | -nodule
     History of glioma. | -glioma
     History of lung cancer, with a new nodule. | -carcinoma nodule
     Status post resection of a meningioma. | -meningioma

@@ -45,7 +45,7 @@ export function RecognitionFields({ settings, choices, onChange }: Props) {
     <Card>
       <Title order={2}>Recognition</Title>
       <Text size="sm" c="dimmed" mt={4}>
-        Audio never leaves this server. A model is downloaded the first time it is used.
+        Recognition runs on this server. A model is downloaded the first time it is used.
       </Text>
       <SimpleGrid cols={{ base: 1, sm: 3 }} mt="md">
         <Select label="Language" searchable data={languages} value={settings.language} onChange={chooseLanguage} />

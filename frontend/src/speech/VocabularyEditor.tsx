@@ -46,6 +46,7 @@ const FindingRow = memo(({ finding, index, focused, onChange }: RowProps) => {
         <TagsInput
           size="xs"
           aria-label={`Synonyms of ${name}`}
+          placeholder={finding.synonyms?.length ? undefined : "Other names, with commas between"}
           value={finding.synonyms}
           onChange={(synonyms) => change({ synonyms })}
         />

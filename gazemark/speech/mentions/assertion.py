@@ -52,7 +52,7 @@ def _denied_before(phrases: Sequence[Phrase], index: int) -> bool:
     for place in range(index - 1, -1, -1):
         phrase, between = phrases[place], phrases[place + 1 : index]
         role = phrase.role
-        if role is Role.NOT_ON_IMAGE or (role is Role.DENIAL_AFTER and not between and " " not in phrase.text):
+        if role is Role.NOT_ON_IMAGE or (role is Role.DENIAL_AFTER and not between and _is_adjective(phrase)):
             return True
         if role is Role.DENIAL:
             return _reaches(phrase, between)
@@ -79,7 +79,7 @@ def _reaches(denial: Phrase, between: Sequence[Phrase]) -> bool:
         # "No enhancement of the mass" has a mass. "I do not see the mass" and "resolution of the mass" have none.
         return not of_a_noun and Role.OF not in roles
     # "Without a mass" and "no evidence of a mass" deny it. "No shift a mass is seen" lacks only its full stop.
-    fresh_start = Role.DOUBT in roles[1:] or (of_a_noun and Role.ARTICLE in roles[1:] and Role.ARTICLE != roles[0])
+    fresh_start = Role.DOUBT in roles[1:] or (of_a_noun and Role.ARTICLE in roles[1:] and roles[0] != Role.ARTICLE)
     return not fresh_start or Role.OF in roles
 
 
@@ -87,6 +87,8 @@ def _hesitation(phrases: Sequence[Phrase], place: int) -> bool:
     """A comma within one noun phrase: "no, uh, mass", "no solid, enhancing mass"."""
     before, after = phrases[place - 1], phrases[place + 1]
     if before.text == "no" and after.role in (Role.ARTICLE, Role.DOUBT):
+        return False
+    if before.role is Role.MODIFIER and phrases[place - 2].text == "not":
         return False
     return before.role in (Role.DENIAL, Role.MODIFIER, Role.OF, Role.ARTICLE) or before.text == "see"
 
@@ -111,7 +113,7 @@ def _follows(phrases: Sequence[Phrase], index: int, cue: Role) -> bool:
         phrase, previous = phrases[place], phrases[place - 1]
         following = phrases[place + 1].role if place + 1 < len(phrases) else None
         if phrase.role is cue:
-            if " " not in phrase.text and following in (Role.OTHER, Role.MODIFIER, Role.FINDING):
+            if _is_adjective(phrase) and following in (Role.OTHER, Role.MODIFIER, Role.FINDING):
                 return False  # An adjective of the next noun: "a mass, absent flow".
             if phrase.text == "no":
                 return not introduced and place <= index + 2
@@ -125,6 +127,11 @@ def _follows(phrases: Sequence[Phrase], index: int, cue: Role) -> bool:
         ):
             return False
     return False
+
+
+def _is_adjective(cue: Phrase) -> bool:
+    """As in "resolved effusion" and "previously resected tumor"."""
+    return " " not in cue.text or cue.text.split()[0].endswith("ly")
 
 
 def _retracted(phrases: Sequence[Phrase], index: int) -> bool:

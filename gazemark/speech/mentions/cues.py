@@ -52,16 +52,21 @@ _ADVERB = "(?:\\w+ly )?"
 
 ENGLISH = {
     Role.FALSE_CUE: (
-        "(?:no|without|not) (?:\\w+ ){0,2}(?:changed?|changes|increased?|decreased?|growth|grown|progression|enlargement)"
-        "(?: in (?:the )?(?:size|appearance|number))?(?: in| of| to)?|not only|not just|(?:no|without(?: a)?) (?:doubt|question)|"
-        "(?:with and )?without (?:iv |intravenous )?(?:contrast|gadolinium)|no (?:larger|bigger|smaller|more|less) than|"
-        f"(?:an?|the) not|(?:{_BE} )?not (?:previously {_SEEN}|{_SEEN} (?:before|previously|(?:on|in) (?:the )?(?:prior|previous|last|old)))|"
+        "(?:no|without|not) (?:\\w+ ){0,2}(?:changed?|changes|increased?|decreased?|growth|grown|progression|"
+        "enlargement)"
+        "(?: in (?:the )?(?:size|appearance|number))?(?: in| of| to)?|not only|not just|"
+        "(?:no|without(?: a)?) (?:doubt|question)|"
+        "(?:with and )?without (?:iv |intravenous )?(?:contrast|gadolinium)|"
+        "no (?:larger|bigger|smaller|more|less) than|"
+        f"(?:an?|the) not|(?:{_BE} )?not (?:previously {_SEEN}|{_SEEN} (?:before|previously|(?:on|"
+        "in) (?:the )?(?:prior|previous|last|old)))|"
         f"(?:{_BE} )?(?:not|partially|partly|nearly|almost|incompletely) {_ADVERB}(?:resolved|resected|removed|gone)|"
-        "all right|(?:i|we|you|to|not) know|no (?:wait|sorry|actually)"
+        "not miss|all right|(?:i|we|you|to|not) know|no (?:wait|sorry|actually)"
     ),
     Role.DOUBT_AFTER: (
         f"(?:can|could) not {_ADVERB}be {_ADVERB}{_EXCLUDED}|(?:{_BE} )?not {_ADVERB}(?:been )?(?:excluded|ruled out)|"
-        f"{_BE} (?:also )?(?:possible|probable|suspected|questioned|questionable|equivocal|favored|a possibility|likely$)|"
+        f"{_BE} (?:also )?(?:possible|probable|suspected|questioned|questionable|equivocal|favored|a possibility|"
+        "likely$)|"
         f"(?:may|might|could) be (?:{_SEEN}|considered)|i (?:think|guess|believe)$|(?:maybe|perhaps|possibly|probably)$"
     ),
     Role.DOUBT: (
@@ -69,29 +74,37 @@ ENGLISH = {
         "(?:not (?:\\w+ )?(?:sure|certain|clear)|unsure|unclear|uncertain|wonder)(?: if| whether)?|"
         "possibl[ey]|possibility of|probabl[ey]|likely|maybe|perhaps|may|might|could|questionabl[ey]|question of|query|"
         "suspect(?:ed)?|suspicion (?:of|for)|suggestion of|equivocal|presum(?:ed|ably)|apparent|potential|i think|"
-        "indeterminate for|(?:appears|seems) to be"
+        "i doubt|indeterminate for|(?:appears|seems) to be"
     ),
     Role.DENIAL_AFTER: (
         f"(?:{_BE} )?(?:not|no longer) {_ADVERB}{_SEEN}(?! to )|(?:can|could) (?:not|no longer) be {_SEEN}|"
-        f"(?:{_BE} )?(?:now |since )?{_ADVERB}(?:absent|resolved|disappeared|gone|excluded|ruled out|resected|removed|unlikely(?! to))|"
+        f"(?:{_BE} )?(?:now |since )?{_ADVERB}(?:absent|resolved|disappeared|gone|excluded|ruled out|resected|"
+        "removed|unlikely(?! to))|"
         "(?:can|could) be (?:excluded|ruled out)|(?:none|negative|no)$|none (?:is |are )?" + _SEEN
     ),
     Role.DENIAL: (
         "(?:not|never) (?:think|believe)(?: that)?(?: (?:there|this|that|it) (?:is|are)| i (?:can )?see)?|"
-        "no(?: longer)?|know|not|nor|neither|never|without|nothing|negative for|(?:free|clear|absence|lack|resolution) of|"
+        "no(?: longer)?|know|not|(?:nor|neither) (?:is there|are there|do i see)|nor|neither|never|without|nothing|negative for|"
+        "(?:free|clear|absence|lack|resolution) of|"
         "rather than|instead of|as opposed to|(?:rules|ruling|ruled) out|excludes|(?:fails?|failed) to|unlikely to|"
         "mimick?(?:s|ing)?|simulat(?:es|ing)|mistaken for|zero"
     ),
-    Role.RETRACTION: "(?:scratch|strike|ignore|delete|disregard) that|never mind",
+    Role.RETRACTION: (
+        "(?:scratch|strike|ignore|delete|disregard) that|never mind|"
+        "(?:it|this|that) is (?:just|only) (?:an? )?(?:normal )?(?:vessel|art[ie]fact|partial volume)"
+    ),
     Role.NOT_ON_IMAGE: (
-        "history of|(?:prior|previous|last) \\w+ showed|(?:status )?post (?:resection|removal|excision)(?: of)?|status post|"
+        "history of|(?:prior|previous|last) \\w+ showed|(?:status )?post (?:resection|removal|excision)(?: of)?|"
+        "status post|"
         "(?:resection|removal|excision|evacuation) (?:of|for)|(?:resected|removed|excised)(?= \\w)|"
         "(?:look|check|search|screen|evaluat|assess|referr|treat)\\w* for|rule out|to exclude|risk (?:of|for)|"
-        "(?:indication|clinical question)(?: is)?|(?:see|check|know) (?:if|whether)(?: there (?:is|are))?|if there (?:is|are|were)"
+        "(?:indication|clinical question)(?: is)?|(?:see|check|know) (?:if|whether)(?: there (?:is|are))?|"
+        "if there (?:is|are|were)"
     ),
     Role.MEANING: (
         "(?:consistent|compatible|in keeping) with|(?:suggestive|typical|characteristic|diagnostic) (?:of|for)|"
-        "(?:suspicious|concerning|worrisome|concern) for|represent(?:s|ing)?|indicat(?:es?|ing|ive of)|suggest(?:s|ing)?|favor(?:s|ing)?|"
+        "(?:suspicious|concerning|worrisome|concern) for|represent(?:s|ing)?|indicat(?:es?|ing|ive of)|"
+        "suggest(?:s|ing)?|favor(?:s|ing)?|"
         "look(?:s|ing)? like|differential(?: diagnosis)?(?: includes| is)?|versus|due to|secondary to"
     ),
     Role.TURN: (
@@ -113,13 +126,18 @@ ENGLISH = {
     Role.AND: "and|plus|as well as|also",
     Role.WITH: "with|containing|causing|showing",
     Role.PLACE: (
-        "in|within|inside|at|on|around|about|from|near|by|along|beside|behind|above|below|beneath|under|over|between|into|"
-        "(?:adjacent|next|close|related|anterior|posterior|medial|lateral) to|associated with|involving|abutting|here|there"
+        "in|within|inside|at|on|around|about|from|near|by|along|beside|behind|above|below|beneath|under|over|"
+        "between|into|"
+        "(?:adjacent|next|close|related|anterior|posterior|medial|lateral) to|associated with|involving|abutting|"
+        "here|there"
     ),
     Role.OF: "of|for|to|any|as",
-    Role.VERB: f"{_BE}|{_SEEN}|measur(?:es|ing|e)|lies|sits|arises|arising|centr?e?red|located|shows|enhances|abuts|extends",
+    Role.VERB: (
+        f"{_BE}|{_SEEN}|measur(?:es|ing|e)|lies|sits|arises|arising|centr?e?red|located|shows|enhances|abuts|extends"
+    ),
     Role.MODIFIER: (
-        "small(?:er)?|larger?|big|tiny|huge|new|round(?:ed)?|oval|solid|cystic|focal|discrete|definite|obvious|suspicious|"
+        "small(?:er)?|larger?|big|tiny|huge|new|round(?:ed)?|oval|solid|cystic|focal|discrete|definite|obvious|"
+        "suspicious|"
         "significant|acute|enhancing|spiculated|lobulated|irregular|calcified|necrotic|defined|circumscribed|well|ill|"
         "(?:hyper|hypo|iso)(?:intense|dense)|(?:hetero|homo)geneous(?:ly)?|pulmonary|pleural|intracranial|axial|subtle|"
         "abnormal|residual|recurrent|dominant|bright|dark|occupying|glass|evidence|signs?|mm|cm|(?:milli|centi)meter"
@@ -131,7 +149,9 @@ GERMAN = {
     Role.FALSE_CUE: "keine (?:\\w+ )?(?:ver)?anderung|nicht nur|ohne kontrastmittel",
     Role.DOUBT_AFTER: "nicht (?:sicher )?(?:auszuschliessen|ausgeschlossen)",
     Role.DOUBT: "verdacht auf|(?:moglich|fraglich|wahrscheinlich)\\w*|vermutlich|eventuell",
-    Role.DENIAL_AFTER: "(?:ist |sind )?(?:nicht (?:mehr )?(?:nachweisbar|sichtbar|abgrenzbar|erkennbar|zu sehen)|ausgeschlossen)",
+    Role.DENIAL_AFTER: (
+        "(?:ist |sind )?(?:nicht (?:mehr )?(?:nachweisbar|sichtbar|abgrenzbar|erkennbar|zu sehen)|ausgeschlossen)"
+    ),
     Role.DENIAL: "kein(?:e[mnrs]?|erlei)?|ohne|weder|nicht",
     Role.NOT_ON_IMAGE: "zustand nach",
     Role.TURN: "aber|jedoch|sondern|ausser",

@@ -11,12 +11,15 @@ _PART = "(?:lobes?|zones?|fossa|hemisphere|gland|horn|segment|region|convexity|s
 _ORGAN = (
     "(?:cerebellum|vermis|sella(?: turcica)?|pituitary|brain ?stem|pons|medulla|midbrain|thalamus|basal ganglia|insula|"
     "corpus callosum|falx|tentorium|clivus|hippocampus|caudate|putamen|white matter|cerebellopontine angle|orbit|"
-    "cavernous sinus|sphenoid wing|skull base|ventricle|lungs?|lingula|hilum|mediastinum|pleura|apex|base|chest wall|ribs?|"
+    "cavernous sinus|sphenoid wing|skull base|ventricle|lungs?|lingula|hilum|mediastinum|pleura|apex|base|"
+    "chest wall|ribs?|"
     "costophrenic angle|hemithorax|prostate|seminal vesicles?|midgland|liver|kidney|adrenal|spleen|pancreas|breast)"
 )
 _ADJECTIVE = (
-    "(?:(?:fronto|parieto|temporo)?(?:frontal|parietal|temporal|occipital)|cerebellar|(?:supra|para|intra)?sellar|thalamic|"
-    "pontine|insular|parafalcine|parasagittal|periventricular|(?:peri)?hilar|mediastinal|subpleural|apical|(?:bi)?basilar)"
+    "(?:(?:fronto|parieto|temporo)?(?:frontal|parietal|temporal|occipital)|cerebellar|(?:supra|para|"
+    "intra)?sellar|thalamic|"
+    "pontine|insular|parafalcine|parasagittal|periventricular|(?:peri)?hilar|mediastinal|subpleural|apical|"
+    "(?:bi)?basilar)"
 )
 ANATOMY = re.compile(rf"\b(?:(?:{_QUALIFIER} )+{_PART}|(?:{_QUALIFIER} )*{_ORGAN}|{_ADJECTIVE}(?: {_PART})?)\b")
 
@@ -32,16 +35,16 @@ SIDES = {
     "bilateral": re.compile(r"\b(?:bilateral\w*|both (?!the)|left and right|right and left|beidseit\w*)"),
     "left": re.compile(r"\b(?:(?<!to the )(?<!to )left(?! to\b)|link[es]\w?|gauche|izquierd[oa])\b"),
     "right": re.compile(
-        r"\b(?:(?<!all )(?<!to the )(?<!to )right(?! (?:,|here|there|now|next|at|in|on|by|so|above|below|okay|an?|i|to)\b| ,)|"
+        r"\b(?:(?<!all )(?<!to the )(?<!to )right(?! (?:,|here|there|now|next|at|in|on|by|so|above|below|okay|an?|"
+        r"i|to)\b| ,)|"
         r"recht[es]\w?|droite?|derech[oa])\b"
     ),
 }
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-NUMBERS = {name: value for value, name in enumerate(_SMALL.split())}
-NUMBERS |= {
-    name: 10 * tens for tens, name in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
-}
+_UNITS = "zero one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBERS = dict(zip(f"{_UNITS} {_TEENS} {_TENS}".split(), [*range(20), *range(20, 100, 10)], strict=True))
 _WORD = rf"(?:\d+(?:[.,]\d+)?|{'|'.join(sorted(NUMBERS, key=len, reverse=True))})"
 _NUMBER = rf"(?:half an?|(?:point )?{_WORD}(?: (?:point |hundred (?:and )?)?{_WORD}){{0,2}}(?: and a half)?)"
 _UNIT = r"(?:mm|cm|millimeters?|centimeters?|zentimeter|milimetros|centimetros)"

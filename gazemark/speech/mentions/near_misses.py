@@ -15,13 +15,14 @@ from gazemark.speech.spelling import sound
 from gazemark.speech.vocabulary import Finding
 
 # Close to a finding's name, and meant as they are when a radiologist says them.
-MEANT = frozenset(
+_MEANT = (
     "region regions lesson node nodes nodularity diffusion perfusion infusion fusion confusion occlusion intact impact "
     "absence access process recess capacity fraction structure blood blend bleb breed canal center tuber tremor cast "
     "map maps max mas gas mark margin matter sinus list test cistern condition interaction infection inflammation "
     "hamartoma hepatoma glaucoma lipoma sarcoma edema enema adenoid mesial session version tension incision excision "
-    "adhesion erosion lesser tumoral embolization filtrate cancel pass needle".split()
+    "adhesion erosion lesser tumoral embolization filtrate cancel pass needle"
 )
+MEANT = frozenset(_MEANT.split())
 BEFORE_NOUN = {Role.ARTICLE, Role.DENIAL, Role.DOUBT, Role.FURTHER, Role.MODIFIER}
 AFTER_NOUN = {Role.PLACE, Role.VERB, Role.COMMA, Role.WITH, Role.RELATIVE, Role.OR, Role.AND, Role.DENIAL_AFTER}
 MIN_LETTERS = 4
@@ -70,7 +71,7 @@ def _nearest(candidates: list[tuple[int, Finding]]) -> Finding | None:
 
 
 def _alike(heard: str, terms: Terms, steps: tuple[int, ...], penalty: int = 0) -> list[tuple[int, Finding]]:
-    """The findings near `heard`, with their distance. A term may differ by one letter for each length step it reaches."""
+    """The findings near `heard`, with their distance. A term may differ by a letter for each step it reaches."""
     alike = []
     for term, finding in terms.singular.items():
         written = "".join(term)
