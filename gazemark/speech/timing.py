@@ -1,6 +1,7 @@
 """Makes Whisper's word times, which come from where its attention lay, agree with the sound."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ def without_lead(words: Sequence[Word]) -> list[Word]:
     leads = LEAD_PER_SECOND_BEFORE * lengths[:-1] + LEAD_PER_SECOND_AFTER * lengths[1:]
     times = np.array([(word.start, word.end) for word in words]).reshape(-1, 2) + np.c_[leads[:-1], leads[1:]]
     times = np.maximum.accumulate(times.ravel()).reshape(-1, 2)
-    return [Word(word.text, *edges, word.probability) for word, edges in zip(words, times.tolist(), strict=True)]
+    return [replace(word, start=start, end=end) for word, (start, end) in zip(words, times.tolist(), strict=True)]
 
 
 def fit_to_sounds(words: Sequence[Word], sounds: NDArray[np.float64]) -> list[Word]:

@@ -62,7 +62,8 @@ function SettingsForm({ saved, choices }: { saved: Settings; choices: Schemas["S
       queryClient.setQueryData([id, "speech"], result);
       queryClient.invalidateQueries({ queryKey: [id, "transcript"] });
       setDraft(undefined);
-      notifications.show({ color: "teal", message: "Speech settings saved." });
+      // A toast would cover the offer to process again.
+      if (!result.outdated_readings) notifications.show({ color: "teal", message: "Speech settings saved." });
     },
   });
   const changeVocabulary = useCallback(
