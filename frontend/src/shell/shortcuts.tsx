@@ -58,7 +58,8 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
   const within = (selector: string) => target instanceof Element && target.closest(selector) !== null;
   if (within("input:not([type=checkbox], [type=radio]), textarea, select, [role=dialog], [role=menu]")) return true;
   if (key.startsWith("Arrow")) return within("[role=slider], [role=tab]");
-  return (key === "Enter" || key === " ") && within("a, button, input");
+  if (key === "Enter") return within("a, button, input");
+  return key === " " && within("button, input");
 }
 
 function KeyCaps({ keys }: { keys: string }) {

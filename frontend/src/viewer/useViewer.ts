@@ -35,7 +35,10 @@ function withView(state: State, index: number, view: View): State {
 
 function joining(state: State, view: View): View {
   const leader = state.views.slice(0, state.layout).find((other) => other && follows(view, other));
-  return state.linked && leader ? aligned(view, leader) : view;
+  if (!state.linked || !leader) return view;
+  const linked = aligned(view, leader);
+  // Alone on the screen, it has no neighbour to match, and a whole image is replaced by a whole image.
+  return state.layout === 1 && leader.field === null ? { ...view, slice: linked.slice } : linked;
 }
 
 function actions(update: (change: (state: State) => State) => void) {
@@ -70,7 +73,7 @@ function actions(update: (change: (state: State) => State) => void) {
         if (state.active >= layout) [views[0], views[state.active]] = [views[state.active], views[0]];
         const spare = candidates.filter(({ id }) => !views.some((view) => view?.series.id === id));
         for (let index = 0; index < layout && spare.length; index++) {
-          views[index] ??= joining(state, viewOf(spare.shift() as Series));
+          views[index] ??= joining({ ...state, views, layout }, viewOf(spare.shift() as Series));
         }
         return { ...state, views, layout, active: state.active < layout ? state.active : 0, enlarged: false };
       });
