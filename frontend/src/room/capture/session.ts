@@ -81,6 +81,7 @@ export class Session extends Store<State> {
   }
 
   async start(id: string) {
+    await this.pauseDone();
     if (this.state.phase !== "idle") return;
     this.update({ phase: "starting", problem: undefined });
     try {
@@ -116,12 +117,18 @@ export class Session extends Store<State> {
 
   /** Ends the study in hand, or one that is paused. */
   async finish(paused?: Assignment) {
+    await this.pauseDone();
     const assignment = this.state.phase === "idle" ? paused : await this.stop("finishing");
     if (!assignment) return;
     this.untoldPause = undefined;
     this.update({ phase: "finishing", problem: undefined });
     await this.tellServer("finish", assignment);
     this.update({ phase: "idle" });
+  }
+
+  /** A key that follows a pause at once must not be lost. */
+  private async pauseDone() {
+    while (this.state.phase === "pausing") await sleep(0.02);
   }
 
   private async open(id: string): Promise<Assignment> {

@@ -118,7 +118,7 @@ export class Station extends Store<State> {
   adoptThisMonitor() {
     this.plainCalibration = undefined;
     this.choose(thisMonitor());
-    this.watch();
+    this.update({ elsewhere: false });
   }
 
   async calibrate(showings: Showing[]): Promise<Accuracy> {
@@ -185,10 +185,14 @@ export class Station extends Store<State> {
   }
 
   private watch() {
+    const { confirmed, calibration } = this.state.setup;
+    const elsewhere = monitorName() !== this.state.setup.monitorName;
+    // A new window opens on the main monitor, and is then dragged to its own.
+    if (elsewhere && !confirmed && !calibration) return this.adoptThisMonitor();
     this.update({
       device: this.source?.device,
       seesGaze: now() - (this.source?.lastSeen ?? 0) < LOST_SECONDS,
-      elsewhere: monitorName() !== this.state.setup.monitorName,
+      elsewhere,
     });
   }
 

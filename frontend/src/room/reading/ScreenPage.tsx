@@ -28,15 +28,11 @@ function theRest(series: Series[]): Series[] {
 
 function Standby({ follower, onResume }: { follower: Follower; onResume: () => void }) {
   const { station } = follower;
-  const { setup, elsewhere } = useStore(station);
+  const { setup } = useStore(station);
   const { problem } = useStore(follower);
   const [targets, setTargets] = useState<TargetCount>();
   const ready = setup.confirmed && !station.obstacle;
   useShortcuts("Reading", [{ keys: "Space", label: "Resume", run: onResume }], ready && !targets);
-  function confirm() {
-    if (elsewhere) station.adoptThisMonitor();
-    station.choose({ confirmed: true });
-  }
   return (
     <>
       <PageBar title={`Screen ${station.screen + 1}`} description={<RecordingSign on={false} />}>
@@ -61,7 +57,7 @@ function Standby({ follower, onResume }: { follower: Follower; onResume: () => v
             <Text size="sm" c="dimmed" flex={1} role="status">
               {station.obstacle}
             </Text>
-            <Button disabled={station.obstacle !== undefined} onClick={confirm}>
+            <Button disabled={station.obstacle !== undefined} onClick={() => station.choose({ confirmed: true })}>
               Use this screen
             </Button>
           </Group>
