@@ -99,8 +99,13 @@ def on_monitor(page: Page, x: float, y: float) -> tuple[float, float]:
 
 
 def follow_targets(page: Page, look: Callable[[float, float], None]) -> None:
-    """Call `look` with each calibration or drift-check target that this page shows from now on."""
-    page.expose_function("targetShown", lambda x, y: look(*on_monitor(page, x, y)))
+    """As `on_target`, in fractions of the screen."""
+    on_target(page, lambda x, y: look(*on_monitor(page, x, y)))
+
+
+def on_target(page: Page, look: Callable[[float, float], None]) -> None:
+    """Call `look` with each calibration or drift-check target that this page shows from now on, in CSS pixels."""
+    page.expose_function("targetShown", look)
     page.evaluate("""() => {
         let last;
         new MutationObserver(() => {
@@ -131,6 +136,14 @@ def start(page: Page, viewports: int = 1) -> None:
     """Start or resume, and wait for the images."""
     page.get_by_role("button", name=re.compile("^(Start reading|Resume)$")).click()
     expect_images(page, viewports)
+
+
+def redrawn(page: Page, change: Callable[[], object]) -> None:
+    """Make a change, and wait until the first viewport's image has moved."""
+    figure = page.locator("figure").first
+    before = figure.get_attribute("data-rect") or ""
+    change()
+    expect(figure).not_to_have_attribute("data-rect", before)
 
 
 def warnings(page: Page) -> Any:

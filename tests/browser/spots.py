@@ -8,7 +8,10 @@ import numpy as np
 import pydicom
 from PIL import Image
 
+from tests.harness.services import wait_until
+
 PICTURE_SPOT = (311, 74)
+WIDEST_SPOT = 40
 
 
 def spotted(rows, columns, x, y, value, dtype):
@@ -46,11 +49,19 @@ def _encoded(image):
 
 
 def spot_on_page(page, viewport=0):
-    """In CSS pixels. The page's own text and lines are tinted, so only the image is pure grey."""
+    """In CSS pixels. It waits for a tooltip to go, whose text is as white as the spot."""
+    return wait_until(lambda: _lone_spot(page, viewport), "one spot on the screen", 60)
+
+
+def _lone_spot(page, viewport):
     box, ratio = page.locator("figure").nth(viewport).bounding_box(), page.evaluate("devicePixelRatio")
-    shot = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB")).astype(int)
-    y, x = (np.indices(shot.shape[:2]) + 0.5) / ratio
+    shot = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+    # The page's own text and lines are tinted, so only the image is pure grey.
+    red, green, blue = shot.transpose(2, 0, 1)
+    rows, columns = np.nonzero((red == green) & (red == blue) & (red > 60))
+    x, y = (columns + 0.5) / ratio, (rows + 0.5) / ratio
     inside = (x > box["x"]) & (x < box["x"] + box["width"]) & (y > box["y"]) & (y < box["y"] + box["height"])
-    light = np.where(inside & (np.ptp(shot, axis=2) == 0) & (shot[..., 0] > 60), shot[..., 0], 0)
-    assert light.any(), "no spot is on the screen"
-    return (x * light).sum() / light.sum(), (y * light).sum() / light.sum()
+    x, y, light = x[inside], y[inside], red[rows, columns][inside].astype(float)
+    if len(x) and max(np.ptp(x), np.ptp(y)) < WIDEST_SPOT:
+        return np.average(x, weights=light), np.average(y, weights=light)
+    return None

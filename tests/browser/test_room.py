@@ -1,5 +1,7 @@
 """A reader's day in Chromium, with a fake microphone that plays a synthetic voice and a scripted pointer."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -58,7 +60,7 @@ def test_a_chest_ct_read_with_scrolling_zoom_and_pan_gets_its_label_on_the_nodul
     for button, to in [("right", (600, 360)), ("middle", (430, 330))]:
         page.mouse.move(600, 500)
         page.mouse.down(button=button)
-        page.mouse.move(*to, steps=4)
+        room.redrawn(page, partial(page.mouse.move, *to))
         page.mouse.up(button=button)
     expect(room.warnings(page)).to_have_text("The microphone is silent.")
     assert float(figure.get_attribute("data-rect").split(",")[2]) > 1.8 * float(fitted.split(",")[2])
@@ -102,7 +104,7 @@ def test_after_the_first_set_up_a_worklist_is_read_by_keyboard_alone(server, ope
     page.keyboard.press("Space")
     expect(page.get_by_role("heading", name="Paused")).to_be_visible()
     expect(page.locator("figure")).to_have_count(0)
-    assert work.assignments()[0]["state"] == "paused"
+    room.wait_for(page, lambda: work.assignments()[0]["state"] == "paused", "the server to hear of the pause")
     page.keyboard.press("Space")
     room.expect_images(page)
     room.finish(page)

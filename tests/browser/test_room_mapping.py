@@ -29,15 +29,10 @@ def prostate(server, shared_data, tmp_path_factory):
 def rest_on_spot(page, viewport=0):
     """The pointer is off the images before and after, so all gaze on them is of such a rest."""
     expect(page.locator("figure[aria-busy=true]")).to_have_count(0)
+    page.mouse.move(300, 20)
     page.mouse.move(*spot_on_page(page, viewport))
     page.wait_for_timeout(REST_MS)
     page.mouse.move(300, 20)
-
-
-def redrawn(page, change):
-    before = page.locator("figure").first.get_attribute("data-rect")
-    change()
-    expect(page.locator("figure").first).not_to_have_attribute("data-rect", before)
 
 
 def gaze_by_view(work):
@@ -72,10 +67,10 @@ def test_an_off_centre_target_maps_within_one_pixel_also_zoomed_flipped_and_turn
     work = room.assign(server, picture)
     page = begin(open_page, work, device_scale_factor=ratio, viewport={"width": 1284, "height": 724})
     rest_on_spot(page)
-    redrawn(page, lambda: page.keyboard.press("+"))
+    room.redrawn(page, lambda: page.keyboard.press("+"))
     rest_on_spot(page)
     page.keyboard.press("h")
-    redrawn(page, lambda: page.keyboard.press("t"))
+    room.redrawn(page, lambda: page.keyboard.press("t"))
     rest_on_spot(page)
     room.finish(page)
 

@@ -39,4 +39,11 @@ export const pages: Page[] = [
     load: () => import("./assignments/ProgressPage"),
     roles: ["admin"],
   },
+  {
+    path: "readings/:readingId/watch",
+    title: "Watch",
+    load: () => import("./watch/WatchPage"),
+    roles: ["admin"],
+    layout: "fill",
+  },
 ];

@@ -83,8 +83,10 @@ export class Station extends Store<State> {
 
   /** What the reader must do before this window can record. */
   get obstacle(): string | undefined {
-    const { setup, device, elsewhere } = this.state;
+    const { setup, elsewhere } = this.state;
     if (!this.isTracked) return undefined;
+    // Without the server the page cannot hear the bridge, which goes on keeping its samples.
+    const device = this.uplink.connection.state.status === "offline" ? setup.calibration?.device : this.state.device;
     if (elsewhere) return "This window is not on the monitor that was set up.";
     if (!device) return "Connect the eye tracker.";
     if (setup.calibration?.device !== device) return "Calibrate the eye tracker.";

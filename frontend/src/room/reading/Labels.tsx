@@ -91,7 +91,7 @@ export function Labels({ assignment, viewer, series }: StudyViewer & { assignmen
     if (!current.confirmed) step(1);
   }
   useShortcuts("Labels", [
-    { keys: ["c", "Space"], label: "Confirm this label, or take that back", run: confirm },
+    { keys: "c", label: "Confirm this label, or take that back", run: confirm },
     { keys: ["ArrowRight", "j"], label: "Next label", run: () => step(1) },
     { keys: ["ArrowLeft", "k"], label: "Previous label", run: () => step(-1) },
     { keys: "n", label: "Mark the study normal, or take that back", run: () => canBeNormal && toggleNormal() },
