@@ -1,5 +1,6 @@
 """Images with one bright spot, and where a screenshot shows it: a truth that owes nothing to the page's own sums."""
 
+import base64
 import io
 import zipfile
 from pathlib import Path
@@ -53,9 +54,16 @@ def spot_on_page(page, viewport=0):
     return wait_until(lambda: _lone_spot(page, viewport), "one spot on the screen", 60)
 
 
+def _screenshot(page):
+    if page.viewport_size:
+        return page.screenshot()
+    # Playwright would crop a real window that is zoomed.
+    return base64.b64decode(page.context.new_cdp_session(page).send("Page.captureScreenshot")["data"])
+
+
 def _lone_spot(page, viewport):
     box, ratio = page.locator("figure").nth(viewport).bounding_box(), page.evaluate("devicePixelRatio")
-    shot = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+    shot = np.asarray(Image.open(io.BytesIO(_screenshot(page))).convert("RGB"))
     # The page's own text and lines are tinted, so only the image is pure grey.
     red, green, blue = shot.transpose(2, 0, 1)
     rows, columns = np.nonzero((red == green) & (red == blue) & (red > 60))

@@ -215,3 +215,11 @@ def test_after_a_sign_in_ends_the_chunks_wait_for_their_own_reader(server, readi
     room.wait_for(wire.page, lambda: wire.waiting() == 0, "the worklist page to send what was kept")
     assert wire.senders == {work.reader.me["id"]}
     assert_stored_as_recorded(work, wire)
+
+
+def test_a_browser_whose_storage_is_full_sends_from_memory(reading):
+    work, page, wire = reading
+    page.evaluate("() => { IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') } }")
+    wire.record(3)
+    room.finish(page)
+    assert_stored_as_recorded(work, wire)

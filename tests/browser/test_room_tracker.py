@@ -27,7 +27,7 @@ def chromium_flags():
 
 
 class Window:
-    """Knows where it is from the browser itself, and not from the page."""
+    """A window that the test places, and so knows where it is."""
 
     def __init__(self, page):
         self.page = page
@@ -35,27 +35,29 @@ class Window:
         self.id = self.devtools.send("Browser.getWindowForTarget")["windowId"]
 
     def place(self, left, top, width=1200, height=800):
-        self.left, self.bottom = left, top + height
         bounds = {"left": left, "top": top, "width": width, "height": height}
         self.devtools.send("Browser.setWindowBounds", {"windowId": self.id, "bounds": bounds})
-        self.page.wait_for_function("([left, top]) => screenX === left && screenY === top", arg=[left, top])
-        self.page.wait_for_function("(width) => Math.abs(innerWidth * devicePixelRatio - width) < 2", arg=width)
-        self.bars = getattr(self, "bars", None) or height - self.page.evaluate("innerHeight")
-        self.top = top + self.bars
-        self.ratio = self.page.evaluate("devicePixelRatio")
+        placed = "[screenX, screenY, innerWidth]"
+        room.wait_for(self.page, lambda: self.page.evaluate(placed) == [left, top, width], "the window to move")
+        self.left, self.top, self.ratio = left, top + height - self.page.evaluate("innerHeight"), 1
 
     def on_desktop(self, x, y):
         return self.left + x * self.ratio, self.top + y * self.ratio
 
+    def zoom(self, factor):
+        """The browser's own zoom, through its settings page: Ctrl and + do not reach a headless browser."""
+        devtools = self.page.context.browser.new_browser_cdp_session()
+        settings = devtools.send("Target.createTarget", {"url": "chrome://settings"})
+        session = devtools.send("Target.attachToTarget", settings)
+        script = {"expression": f"chrome.settingsPrivate.setDefaultZoom({factor})"}
+        message = json.dumps({"id": 1, "method": "Runtime.evaluate", "params": script})
 
-def zoom_browser(browser, factor):
-    """The browser's own zoom, through its settings page. Ctrl and + do not reach a headless browser."""
-    devtools = browser.new_browser_cdp_session()
-    settings = devtools.send("Target.createTarget", {"url": "chrome://settings"})
-    session = devtools.send("Target.attachToTarget", settings)
-    script = {"expression": f"chrome.settingsPrivate.setDefaultZoom({factor})"}
-    message = json.dumps({"id": 1, "method": "Runtime.evaluate", "params": script})
-    return lambda: devtools.send("Target.sendMessageToTarget", session | {"message": message})
+        def zoomed():
+            devtools.send("Target.sendMessageToTarget", session | {"message": message})
+            return self.page.evaluate("devicePixelRatio") == factor
+
+        room.redrawn(self.page, lambda: room.wait_for(self.page, zoomed, "the zoom"))
+        self.ratio = factor
 
 
 class Eyes:
@@ -94,7 +96,7 @@ def eyes():
     eyes.done.set()
 
 
-def test_two_calibrated_trackers_follow_windows_that_move(server, open_page, eyes, tmp_path):
+def test_two_calibrated_trackers_follow_windows_that_are_moved_and_zoomed(server, open_page, eyes, tmp_path):
     work = room.assign(server, room.project_with(server, spotted_picture(tmp_path / "spot.png")))
     page = open_page(work.reader, viewport=None, no_viewport=True)
     room.enter(page, work)
@@ -125,6 +127,8 @@ def test_two_calibrated_trackers_follow_windows_that_move(server, open_page, eye
     main.place(1950, 20)
     expect(room.warnings(page)).to_contain_text("The window has left the calibrated monitor")
     main.place(610, 190)
+    main.zoom(1.25)
+    eyes.rest_on_spot(main)
 
     def rests():
         replay = work.replay()
@@ -132,9 +136,9 @@ def test_two_calibrated_trackers_follow_windows_that_move(server, open_page, eye
         gaze = gaze[gaze[:, 0] > begun]
         return gaze[:, 2:], [replay["views"][int(view)]["screen"] for view in np.unique(gaze[:, 1])]
 
-    room.wait_for(page, lambda: len(rests()[1]) == 3, "the bridges' last samples")
+    room.wait_for(page, lambda: len(rests()[1]) == 4, "the bridges' last samples")
     points, screens = rests()
-    assert sorted(screens) == [0, 0, 1]
+    assert sorted(screens) == [0, 0, 0, 1]
     assert np.hypot(*(points - PICTURE_SPOT).T).max() < 1
 
     page.keyboard.press("Space")

@@ -41,6 +41,12 @@ export class Connection extends Store<{ status: Status }> {
 
   constructor(private readonly reader: Reader) {
     super({ status: "connecting" });
+    // A server on this computer is still there without a network, so it gets one ping's time to say so.
+    addEventListener("offline", () => {
+      if (!this.isOnline) return;
+      this.ping();
+      this.unanswered = MOST_UNANSWERED_PINGS;
+    });
   }
 
   get isOnline(): boolean {

@@ -9,39 +9,64 @@ interface Schema extends DBSchema {
   chunks: { key: ChunkKey; value: ArrayBuffer };
 }
 
+interface Chunk {
+  key: ChunkKey;
+  frame: ArrayBuffer;
+}
+
 const VERSION = 1;
+const STASH = `gazemark:outbox:${VERSION}:`;
+
+/** A closing page's IndexedDB writes may be dropped. localStorage is small, but takes them at once. */
+function stash({ key, frame }: Chunk) {
+  const bytes = Array.from(new Uint8Array(frame), (byte) => String.fromCharCode(byte)).join("");
+  localStorage.setItem(STASH + JSON.stringify(key), bytes);
+}
+
+function stashed(owner: string): Chunk[] {
+  const names = Object.keys(localStorage).filter((name) => name.startsWith(`${STASH}[${JSON.stringify(owner)},`));
+  return names.map((name) => ({
+    key: JSON.parse(name.slice(STASH.length)),
+    frame: Uint8Array.from(localStorage.getItem(name) ?? "", (byte) => byte.charCodeAt(0)).buffer,
+  }));
+}
 
 /** One person's chunks for one project. It cannot see anyone else's. */
 export class Outbox {
   private database?: IDBPDatabase<Schema>;
   private readonly range: IDBKeyRange;
-  /** What the browser would not store, as on a full disk. It is lost with the page. */
-  private readonly unstored = new Map<string, { key: ChunkKey; frame: ArrayBuffer }>();
+  /** Chunks on their way into the database, and those that it `refused`, as on a full disk. */
+  private readonly unstored = new Map<string, Chunk & { refused?: boolean }>();
+  private closing = false;
 
   constructor(private readonly owner: string) {
     this.range = IDBKeyRange.bound([owner], [owner, Infinity]);
+    addEventListener("pagehide", () => {
+      this.closing = true;
+      this.unstored.forEach(stash);
+    });
+    addEventListener("pageshow", () => {
+      this.closing = false;
+    });
   }
 
   get isFailing(): boolean {
-    return this.unstored.size > 0;
+    return this.refused.length > 0;
   }
 
   async add(stream: string, number: number, frame: ArrayBuffer) {
-    const key: ChunkKey = [this.owner, Date.now(), stream, number];
-    try {
-      // No waiting if it can be helped: a page that is closing runs no further tasks.
-      const transaction = (this.database ?? (await this.open())).transaction("chunks", "readwrite");
-      const stored = Promise.all([transaction.store.put(frame, key), transaction.done]);
-      transaction.commit();
-      await stored;
-    } catch {
-      this.unstored.set(key.join(), { key, frame });
-    }
+    const chunk: Chunk = { key: [this.owner, Date.now(), stream, number], frame };
+    if (this.closing) stash(chunk);
+    else await this.store(chunk);
   }
 
   async oldest(count: number): Promise<ChunkKey[]> {
+    for (const chunk of this.closing ? [] : stashed(this.owner)) {
+      await this.store(chunk);
+      localStorage.removeItem(STASH + JSON.stringify(chunk.key));
+    }
     const stored = (await this.attempt((database) => database.getAllKeys("chunks", this.range, count))) ?? [];
-    return [...stored, ...Array.from(this.unstored.values(), ({ key }) => key)].slice(0, count);
+    return [...stored, ...this.refused.map(({ key }) => key)].slice(0, count);
   }
 
   /** Undefined if another window has had it acknowledged meanwhile. */
@@ -50,23 +75,33 @@ export class Outbox {
   }
 
   async remove(key: ChunkKey) {
-    if (!this.unstored.delete(key.join())) await this.attempt((database) => database.delete("chunks", key));
+    this.unstored.delete(key.join());
+    await this.attempt((database) => database.delete("chunks", key));
   }
 
-  private async open() {
-    this.database ??= await openDB<Schema>("gazemark-outbox", VERSION, {
-      upgrade: (database) => void database.createObjectStore("chunks"),
-      terminated: () => {
-        this.database = undefined;
-      },
-    });
-    return this.database;
+  private get refused(): Chunk[] {
+    return [...this.unstored.values()].filter(({ refused }) => refused);
   }
 
-  /** Storage that fails must not hold up the chunks in memory. */
-  private attempt<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T | undefined> {
-    return this.open()
-      .then(work)
-      .catch(() => undefined);
+  private async store({ key, frame }: Chunk) {
+    this.unstored.set(key.join(), { key, frame });
+    const stored = await this.attempt((database) => database.put("chunks", frame, key));
+    if (stored) this.unstored.delete(key.join());
+    else this.unstored.set(key.join(), { key, frame, refused: true });
+  }
+
+  /** Undefined if storage fails, which must not hold up the chunks in memory. */
+  private async attempt<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T | undefined> {
+    try {
+      this.database ??= await openDB<Schema>("gazemark-outbox", VERSION, {
+        upgrade: (database) => void database.createObjectStore("chunks"),
+        terminated: () => {
+          this.database = undefined;
+        },
+      });
+      return await work(this.database);
+    } catch {
+      return undefined;
+    }
   }
 }
