@@ -27,6 +27,8 @@ def main() -> None:
         sets = [[recording for recording in coded if recording.is_for_tuning in wanted] for coded in (ra, mn)]
         coders = lund.kappa(*(np.concatenate([recording.is_fixation for recording in coded]) for coded in sets))
         print(f"{name:9}{len(sets[0]):3}  {lund.agreement(sets[0]):.3f}  {lund.agreement(sets[1]):.3f}  {coders:.3f}")
+    means = [np.mean([lund.agreement([each]) for each in coded]) for coded in (ra, mn)]
+    print(f"all, as the mean of each recording's own kappa: {means[0]:.3f}  {means[1]:.3f}")
     for rate, noise in ((60, 0.0), (60, 0.3), (30, 0.0), (30, 0.3)):
         first, second = (lund.agreement([degraded(each, rate, noise) for each in coded]) for coded in (ra, mn))
         print(f"all, thinned to about {rate} Hz with {noise} degrees of added noise: {first:.3f}  {second:.3f}")
