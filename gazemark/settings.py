@@ -21,6 +21,7 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 SECRET_KEY = os.environ.get("GAZEMARK_SECRET_KEY") or stored_secret(DATA_DIR)
 ALLOWED_HOSTS = os.environ.get("GAZEMARK_ALLOWED_HOSTS", "127.0.0.1,localhost").split(",")
 DICOMWEB_ARCHIVES = json.loads(os.environ.get("GAZEMARK_DICOMWEB_ARCHIVES") or "{}")
+WEBHOOK_HOSTS = os.environ.get("GAZEMARK_WEBHOOK_HOSTS", "").replace(",", " ").split()
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -38,6 +39,7 @@ INSTALLED_APPS = [
     "gazemark.speech",
     "gazemark.annotations",
     "gazemark.datasets",
+    "gazemark.exchange",
     "gazemark.room",
 ]
 MIDDLEWARE = [

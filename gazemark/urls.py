@@ -14,6 +14,7 @@ PROJECT_APPS = [
     "speech",
     "annotations",
     "datasets",
+    "exchange",
     "room",
 ]
 

@@ -1,0 +1,1 @@
+"""Labels in and out for programs: pages, imports, the change feed and webhooks."""
