@@ -28,6 +28,7 @@ def fuse(current: Job, progress: Progress) -> dict[str, Any] | None:
     from gazemark.annotations import fusion
     from gazemark.annotations.models import LabellingSettings
     from gazemark.annotations.proposing import corrections_of, propose_labels
+    from gazemark.annotations.review.readers import mark_disputes_of
     from gazemark.gaze.services import load_recording, store_quality
     from gazemark.speech.services import mentions_of, provenance_of
 
@@ -42,6 +43,7 @@ def fuse(current: Job, progress: Progress) -> dict[str, Any] | None:
     progress(0.9, "Storing the labels")
     speech = {f"speech_{name}": value for name, value in provenance_of(reading).items()}
     propose_labels(reading, recording, labels, {"method": method, "method_version": fusion.VERSIONS[method], **speech})
+    mark_disputes_of(reading)
     _then("attention", current)
     return {"labels": len(labels), "unplaced": sum(label.point is None for label in labels)}
 

@@ -72,6 +72,12 @@ class AnnotationQuerySet(models.QuerySet["Annotation"]):
     def placed(self) -> Self:
         return self.filter(x__isnull=False)
 
+    def counts(self) -> dict[str, int]:
+        """By status, and the disputed among the proposed."""
+        kinds = {status: Q(status=status) for status in Annotation.Status.values}
+        kinds["disputed"] = Q(status=Annotation.Status.PROPOSED) & ~Q(dispute="")
+        return self.aggregate(**{name: models.Count("status", filter=kind) for name, kind in kinds.items()})
+
 
 class OriginalsManager(models.Manager["Annotation"]):
     def get_queryset(self) -> AnnotationQuerySet:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gazemark.annotations.models import Outline
 from gazemark.platform.errors import InputError
 from gazemark.studies.coordinates import Voxel
-from gazemark.studies.models import Series
+from gazemark.studies.models import Reference, Series
 from gazemark.studies.references.packing import Box, pack
 
 LARGEST_BOX_VOXELS = 2**28
@@ -40,6 +40,12 @@ def from_runs(series: Series, runs: Sequence[Sequence[int]]) -> Outline:
     return outline
 
 
+def from_reference(reference: Reference) -> Outline:
+    outline = Outline(has_mask=reference.has_mask, packed_mask=reference.packed_mask, **reference.box._asdict())
+    outline.voxels = int(outline.cropped().sum())
+    return outline
+
+
 def runs_in(mask: NDArray[np.bool_], corner: Sequence[int] = (0, 0, 0)) -> list[list[int]]:
     """The runs of a (slices, rows, columns) mask whose first voxel is at slice, row and column `corner`."""
     edges = np.argwhere(np.diff(mask, axis=2, prepend=False, append=False))
@@ -51,14 +57,18 @@ def runs_of(outline: Outline) -> list[list[int]]:
     return runs_in(outline.cropped(), (outline.slice_min, outline.y_min, outline.x_min)) if outline.has_mask else []
 
 
+def holds(outline: Outline, point: Voxel) -> bool:
+    index = np.floor(np.add(point[::-1], 0.5)).astype(int) - outline.box[2::-1]
+    in_box = (index >= 0).all() and (index < outline.box.shape).all()
+    return bool(in_box and (not outline.has_mask or outline.cropped()[tuple(index)]))
+
+
 def point_in(outline: Outline, preferred: Voxel | None) -> Voxel:
     """`preferred` if the outline holds it. Otherwise the outline's voxel nearest its middle."""
-    corner = np.array([outline.slice_min, outline.y_min, outline.x_min])
+    if preferred and holds(outline, preferred):
+        return preferred
+    corner = np.array(outline.box[2::-1])
     mask = outline.cropped() if outline.has_mask else None
-    if preferred:
-        index = np.rint(preferred[::-1]).astype(int) - corner
-        if (index >= 0).all() and (index < outline.box.shape).all() and (mask is None or mask[tuple(index)]):
-            return preferred
     if mask is None:
         middle = corner + (np.array(outline.box.shape) - 1) / 2
         return Voxel(float(middle[2]), float(middle[1]), int(middle[0]))

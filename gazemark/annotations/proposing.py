@@ -113,8 +113,8 @@ def _replace(reading: Reading, origin: str, proposals: list[Annotation]) -> None
     stored = list(reading.annotations.filter(origin=origin).select_for_update().prefetch_related("series"))
     pairs = pair_up(stored, proposals)
     added = []
-    for index, proposal in enumerate(proposals):
-        old = pairs.get(index)
+    for proposal in proposals:
+        old = pairs.get(proposal)
         values = {name: getattr(proposal, name) for name in PROPOSED_FIELDS}
         if old is None:
             proposal.project_id, proposal.reading, proposal.origin = reading.project_id, reading, origin

@@ -22,14 +22,17 @@ VERSIONS = {"method": "default", "method_version": "1", "speech_engine": "faster
 
 
 def stored_reading(project, folder, reader=None, seed=0):
+    """Readings with one seed are of one study."""
     folder.mkdir()
+    # Without it, two readings of a study would be the same reading imported twice.
+    jitter = project.readings.count() / 10
     voxels = np.random.default_rng(seed).integers(0, 900, (90, 70, 6), dtype=np.int16)
     nibabel.Nifti1Image(voxels, RAS_AFFINE).to_filename(folder / "head.nii")
     (folder / "displays.csv").write_text(
         "start,end,image,slice,left,top,width,height\n0,30,head.nii,2,200,50,900,700\n"
     )
     (folder / "gaze.csv").write_text(
-        "time,x,y\n" + "".join(f"{step / 30},{410 + step % 3},330\n" for step in range(900))
+        "time,x,y\n" + "".join(f"{step / 30},{410 + step % 3},{330 + jitter}\n" for step in range(900))
     )
     screen = {"width_px": 1920, "height_px": 1080, "width_mm": 527, "distance_mm": 650}
     (folder / "recording.json").write_text(

@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import uuid4
 
-from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -112,10 +111,7 @@ class AnnotationsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Proje
     @action(detail=False)
     def counts(self, request: Request, **_: Any) -> Response:
         """How many annotations pass the filters, by status."""
-        kinds = {status: Q(status=status) for status in Status.values}
-        kinds["disputed"] = Q(status=Status.PROPOSED) & ~Q(dispute="")
-        counts = {name: Count("status", filter=condition) for name, condition in kinds.items()}
-        return Response(self.filter_queryset(self.get_queryset()).aggregate(**counts))
+        return Response(self.filter_queryset(self.get_queryset()).counts())
 
     def _answer(self, annotation: Annotation, status: int = 200) -> Response:
         return Response(self.get_serializer(annotation).data, status)

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from gazemark.annotations.models import NORMAL, Annotation, LabellingSettings
+from gazemark.annotations.review.readers import mark_disputes_of
 from gazemark.annotations.review.revising import Status, check_seen, locked, revising, why_unacceptable
 from gazemark.gaze.models import Reading
 from gazemark.platform.errors import InputError
@@ -18,6 +19,8 @@ def confirm(seen: Annotation, reader: User, revision: int, confirmed: bool) -> A
         annotation.confirmed = confirmed
         if annotation.decided_by_id in (None, reader.pk):
             annotation.status = _status_once_confirmed(annotation)
+    if annotation.finding == NORMAL and (reading := annotation.reading):
+        transaction.on_commit(lambda: mark_disputes_of(reading))
     return annotation
 
 

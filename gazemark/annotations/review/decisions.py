@@ -137,7 +137,7 @@ def _apply_shape(edit: Edit, annotation: Annotation) -> None:
         outline.save()
         annotation.outline = outline
         annotation.place(outlines.point_in(outline, annotation.point))
-    elif point and annotation.outline and outlines.point_in(annotation.outline, point) != point:
+    elif point and annotation.outline and not outlines.holds(annotation.outline, point):
         raise InputError("The point must stay inside the label's outline. Change or remove the outline first.")
 
 
