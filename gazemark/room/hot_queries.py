@@ -38,8 +38,9 @@ def advance(reading: UUID, *, duration: float = 0, has_audio: bool = False, acti
 
 def insert(chunk: Chunk) -> bool:
     """False if its number is taken."""
+    data = bytes(chunk.data)
     with connection.cursor() as cursor:
-        cursor.execute(_INSERT, [chunk.stream_id, chunk.number, chunk.start, chunk.end, chunk.digest, chunk.data])
+        cursor.execute(_INSERT, [chunk.stream_id, chunk.number, chunk.start, chunk.end, chunk.digest, data])
         return cursor.rowcount == 1
 
 

@@ -119,11 +119,11 @@ class PageReceiver:
         shown = {(viewport.series, viewport.slice) for state in states for viewport in state.viewports}
         slices = dict(self._slices)
         if new := {series for series, _ in shown} - slices.keys():
-            slices |= Series.objects.filter(pk__in=new, project=self._own["project"]).values_list("pk", "slices")
+            found = Series.objects.filter(pk__in=new, project=self._own["project"]).only("slices")
+            slices |= {series.pk: series.slices for series in found}
+            stream.reading.series.add(*found)
         if any(index >= slices.get(series, 0) for series, index in shown):
             raise InputError("A view names a series or a slice that this project does not have.")
-        if new:
-            stream.reading.series.add(*new)
         return slices
 
 

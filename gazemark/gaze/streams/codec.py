@@ -66,7 +66,7 @@ def decode_samples(chunk: bytes) -> Samples:
 
 def _steps(values: Floats) -> NDArray[np.int64]:
     """The steps' common unit, the usual step, then how far each is from it. The sign moves to the lowest bit."""
-    steps = np.diff(np.rint(values).astype(np.int64), prepend=0)
+    steps = np.diff(np.rint(values).astype(np.int64), prepend=0).view(np.int64)
     unit = int(np.gcd.reduce(steps)) or 1
     usual = _middle(steps) // unit
     signed = np.append([unit, usual], steps // unit - usual)
