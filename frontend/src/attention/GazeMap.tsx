@@ -25,7 +25,11 @@ interface Place {
 
 /** It opens on the first region of `search`. Zoom and window stay as long as the series does. */
 export function useMapControls(search: Search, summedAtFirst = false) {
-  const [layer, setLayer] = useSessionStorage({ key: "gaze-map", defaultValue: "heat", getInitialValueInEffect: false });
+  const [layer, setLayer] = useSessionStorage({
+    key: "gaze-map",
+    defaultValue: "heat",
+    getInitialValueInEffect: false,
+  });
   const [summed, setSummed] = useState(summedAtFirst);
   const [place, setPlace] = useState<Place>(search.regions[0]);
   const [last, setLast] = useState<View>();
