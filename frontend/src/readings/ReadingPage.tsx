@@ -5,7 +5,7 @@ import { Link, useParams } from "react-router";
 import { api, data, type Schemas } from "../api/client";
 import { queryClient } from "../api/queries";
 import { useCounts } from "../review/annotations";
-import { formatCount, formatDateTime, formatDuration, formatName } from "../shell/format";
+import { formatCount, formatDateTime, formatDuration } from "../shell/format";
 import { useJobEnded } from "../shell/jobs";
 import { PageHeader } from "../shell/PageHeader";
 import { useProject } from "../shell/session";
@@ -13,6 +13,7 @@ import { Loaded } from "../shell/states";
 import { TranscriptPanel } from "../speech/TranscriptPanel";
 import { GazeQuality } from "./GazeQuality";
 import { Processing } from "./Processing";
+import { ReaderSelect } from "./ReaderSelect";
 import { ReadingLabels } from "./ReadingLabels";
 
 type Reading = Schemas["ReadingDetail"];
@@ -31,7 +32,7 @@ function Header({ reading }: { reading: Reading }) {
     reading.simulated && "Simulated",
     reading.reader?.name,
     formatDuration(reading.duration),
-    reading.gaze_source && `${formatName(reading.gaze_source)} gaze`,
+    reading.gaze_source !== "simulated" && reading.gaze_source && `gaze from ${reading.gaze_source}`,
     !reading.has_audio && "no audio",
     reading.status === "abandoned" && "closed after its reader left",
     formatDateTime(reading.created_at),
@@ -42,6 +43,7 @@ function Header({ reading }: { reading: Reading }) {
       description={facts.filter(Boolean).join(" · ")}
       back={{ to: href("readings"), label: "Readings" }}
     >
+      {isAdmin && reading.kind === "imported" && <ReaderSelect reading={reading} />}
       {pages.map(({ name, to, Icon }) => (
         <Button key={to} variant="default" component={Link} to={to} leftSection={<Icon size={16} />}>
           {name}

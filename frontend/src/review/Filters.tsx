@@ -1,11 +1,7 @@
 import { Button, Checkbox, Popover, RangeSlider, Select, Stack, Text } from "@mantine/core";
 import { IconFilter } from "@tabler/icons-react";
-import { useQuery } from "@tanstack/react-query";
-import { api } from "../api/client";
-import { allPages } from "../api/queries";
 import { formatPercent } from "../shell/format";
-import { useProject } from "../shell/session";
-import { useFindings } from "./annotations";
+import { useFindings, usePeople } from "./annotations";
 
 export const FILTERS = [
   "id",
@@ -36,11 +32,6 @@ interface Props {
 }
 
 function Fields({ search, set }: Props) {
-  const { id, path } = useProject();
-  const { data: members = [] } = useQuery({
-    queryKey: [id, "members", "all"],
-    queryFn: () => allPages(api.GET("/api/v1/projects/{project_id}/members/", { params: { path } })),
-  });
   const choice = (name: string, fallback: string | null = null) => ({
     value: search.get(name) ?? fallback,
     onChange: (value: string | null) => set({ [name]: value }),
@@ -53,11 +44,7 @@ function Fields({ search, set }: Props) {
       <Select label="Order" data={options(ORDERS)} {...choice("order", "confident")} />
       <Select label="Finding" searchable data={useFindings()} {...choice("finding")} />
       <Select label="Source" data={options(ORIGINS)} {...choice("origin")} />
-      <Select
-        label="Reader"
-        data={members.map(({ user }) => ({ value: user.id, label: user.name }))}
-        {...choice("reader")}
-      />
+      <Select label="Reader" data={usePeople()} {...choice("reader")} />
       <Text size="sm" fw={500}>
         Confidence
       </Text>

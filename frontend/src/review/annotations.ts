@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, data, type Schemas } from "../api/client";
-import { useCursorList } from "../api/queries";
+import { allPages, useCursorList } from "../api/queries";
 import type { paths } from "../api/schema";
 import { formatName } from "../shell/format";
 import { useProject } from "../shell/session";
@@ -39,6 +39,16 @@ export function useFindings(): string[] {
     staleTime: 60_000,
   });
   return names ?? [];
+}
+
+/** The project's members, as a Select's options. */
+export function usePeople() {
+  const { id, path } = useProject();
+  const { data: members = [] } = useQuery({
+    queryKey: [id, "members", "all"],
+    queryFn: () => allPages(api.GET("/api/v1/projects/{project_id}/members/", { params: { path } })),
+  });
+  return members.map(({ user }) => ({ value: user.id, label: user.name }));
 }
 
 export function findingName({ finding }: Pick<Annotation, "finding">): string {

@@ -27,7 +27,9 @@ export function Provenance({ annotation }: { annotation: Annotation }) {
     "LPS, mm": lps?.map((millimetres) => millimetres.toFixed(1)).join(", "),
     Confidence: annotation.origin === "dictation" && formatPercent(annotation.confidence),
     Dwell: provenance.dwell && formatDuration(provenance.dwell),
-    Gaze: provenance.gaze_source && formatName(provenance.gaze_source) + (provenance.simulated ? ", simulated" : ""),
+    Gaze: formatName(
+      [...new Set([provenance.gaze_source, provenance.simulated && "simulated"])].filter(Boolean).join(", "),
+    ),
     Method: provenance.method && `${METHODS[provenance.method]}, version ${provenance.method_version}`,
     Speech: provenance.speech_model && `Whisper ${provenance.speech_model}`,
     "Decided by": annotation.decided_by?.name,
