@@ -3,6 +3,7 @@
 Each stage imports its algorithms when it runs, since this module is loaded by every process.
 """
 
+from importlib import import_module
 from typing import Any
 
 from gazemark.gaze.models import Reading
@@ -21,6 +22,10 @@ def transcribe(current: Job, progress: Progress) -> None:
     # Labels would draw the reader's eye, so a live reading gets none until it has ended.
     if reading.has_ended:
         _then("fuse", current)
+    else:
+        # Loaded now, fusion does not add half a second to the reader's wait at the end.
+        import_module("gazemark.annotations.fusion")
+        import_module("gazemark.annotations.proposing")
 
 
 @job("fuse", "Join gaze and speech into labels")
