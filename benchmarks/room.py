@@ -22,7 +22,6 @@ def main() -> None:
                 work = room.assign(server, project)
                 page = signed_in_page(browser, work.reader)
                 errors = synchrony.disagreements(page, work, jumps, stalls)
-                print(errors.round())
                 print(
                     f"{name}: audio less gaze at {len(errors)} beeps: median {np.median(errors):+.1f} ms,"
                     f" from {errors.min():+.1f} to {errors.max():+.1f} ms (target: within 30 ms)"

@@ -62,7 +62,6 @@ def disagreements(page: Page, work: room.Work, jumps: int, stalls: bool) -> np.n
     assert abs(len(beeps) - played) <= 2, f"{played} beeps were played and {len(beeps)} stored"
     shifts = (true_jumps - stored_jumps)[np.abs(beeps[:, None] - stored_jumps).argmin(axis=1)]
     errors = (beeps + shifts)[:, None] - true_beeps
-    print("gaze", (1000 * (shifts - np.median(shifts))).round())
     return 1000 * errors[np.arange(len(beeps)), np.abs(errors).argmin(axis=1)]
 
 

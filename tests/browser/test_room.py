@@ -12,7 +12,7 @@ from tests.browser.spots import spotted_picture
 
 SENTENCE = (29.4, 32.9)
 """In the simulated chest reading: "There is a spiculated nodule in the left lower lobe."."""
-NODULE = {"x": 316, "y": 367, "slices": range(3, 11), "lps": (56.2, 86.3, -115.9), "radius_mm": 11.5}
+NODULE = {"x": 316, "y": 367, "lps": (56.2, 86.3, -115.9), "radius_mm": 11.5}
 
 MUTE_SWITCH = """
     const request = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
@@ -62,10 +62,11 @@ def test_a_chest_ct_read_with_scrolling_zoom_and_pan_gets_its_label_on_the_nodul
         page.mouse.down(button=button)
         room.redrawn(page, partial(page.mouse.move, *to))
         page.mouse.up(button=button)
+    page.mouse.move(*nodule_on_page(page), steps=4)
+    page.wait_for_timeout(2500)
     expect(room.warnings(page)).to_have_text("The microphone is silent.")
     assert float(figure.get_attribute("data-rect").split(",")[2]) > 1.8 * float(fitted.split(",")[2])
 
-    page.mouse.move(*nodule_on_page(page), steps=4)
     page.evaluate("microphone.enabled = true")
     expect(room.warnings(page)).to_have_text("")
     page.wait_for_timeout(2000 * (SENTENCE[1] - SENTENCE[0]))
@@ -74,15 +75,19 @@ def test_a_chest_ct_read_with_scrolling_zoom_and_pan_gets_its_label_on_the_nodul
 
     room.finish(page)
     room.expect_labels(page)
-    (label,) = work.labels()
-    assert (label["finding"], label["slice"], label["provenance"]["gaze_source"]) == ("nodule", 6, "pointer")
-    assert (label["x"], label["y"]) == pytest.approx((NODULE["x"], NODULE["y"]), abs=3)
-    assert np.linalg.norm(np.subtract(label["lps"], NODULE["lps"])) < NODULE["radius_mm"]
-    expect(page.get_by_test_id("marker")).to_have_text("Nodule")
+    labels = work.labels()
+    # The sentence plays in a loop, so it is heard once or twice.
+    assert len(labels) in (1, 2)
+    for label in labels:
+        assert (label["finding"], label["slice"], label["provenance"]["gaze_source"]) == ("nodule", 6, "pointer")
+        assert (label["x"], label["y"]) == pytest.approx((NODULE["x"], NODULE["y"]), abs=3)
+        assert np.linalg.norm(np.subtract(label["lps"], NODULE["lps"])) < NODULE["radius_mm"]
+    expect(page.get_by_test_id("marker")).to_have_text(["Nodule"] * len(labels))
 
-    page.keyboard.press("c")
-    expect(page.get_by_text("Confirmed", exact=True)).to_be_visible()
-    assert [(label["confirmed"], label["status"]) for label in work.labels()] == [(True, "proposed")]
+    for _ in labels:
+        page.keyboard.press("c")
+    expect(page.get_by_text("Confirmed", exact=True)).to_have_count(len(labels))
+    assert {(label["confirmed"], label["status"]) for label in work.labels()} == {(True, "proposed")}
 
 
 def test_after_the_first_set_up_a_worklist_is_read_by_keyboard_alone(server, open_page, pictures):

@@ -7,7 +7,7 @@ import type { Stream, StreamHeader } from "./stream";
 export interface Recorder {
   /** Writes what happened before `until`, on the page's clock. */
   cut(until: number): Promise<unknown>;
-  /** Writes all that is left. It must start writing before it returns, for the page may be closing. */
+  /** Writes all that is left. It must start writing before it returns, as the page may be closing. */
   end(until: number): Promise<unknown>;
 }
 

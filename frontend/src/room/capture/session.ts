@@ -10,7 +10,7 @@ import type { Uplink } from "./uplink";
 import { warningsOf } from "./warnings";
 import { GONE_SECONDS, HEARTBEAT_MS, type Recording, type Report, WindowLink, type WindowMessage } from "./windows";
 
-export type Assignment = Schemas["Assignment"];
+type Assignment = Schemas["Assignment"];
 
 const RETRY_SECONDS = 1;
 
@@ -92,7 +92,7 @@ export class Session extends Store<State> {
     }
     if (this.closed) return this.tellServer("pause", this.latest);
     const since = Date.now();
-    const recording = { reading: this.latest.reading as string, study: this.latest.study };
+    const recording = { assignment: id, reading: this.latest.reading as string, study: this.latest.study };
     this.since = since;
     this.isLeading = true;
     this.uplink.forgetRefusal();

@@ -1,6 +1,6 @@
 // One window of the reading room: its monitor, its gaze source and calibration, and what it records.
 
-import { api, data, type Schemas } from "../../api/client";
+import { type ApiError, api, data, type Schemas } from "../../api/client";
 import type { Point } from "../../viewer/placement";
 import { type GazeSource, pluginNamed, type SourceName } from "../sources/source";
 import { now } from "./clock";
@@ -139,7 +139,7 @@ export class Station extends Store<State> {
     const drift = await data(api.POST(`${CALIBRATIONS}{id}/check/`, { params, body })).then(
       ({ verdict, error_degrees }) =>
         verdict === "poor" ? `Gaze is ${error_degrees.toFixed(1)}° off. Pause to calibrate again` : undefined,
-      () => "The drift check missed your eyes",
+      (error: ApiError) => (error.status === 400 ? "The drift check missed your eyes. Pause to repeat it" : undefined),
     );
     if (take === this.take) this.update({ drift });
   }

@@ -18,7 +18,7 @@ export function warningsOf(station: Station, others: Report[], microphone?: Micr
   const { connection, state } = station.uplink;
   // With several monitors, the eyes are away from all but one.
   const seen = station.state.seesGaze || others.some(({ seesGaze }) => seesGaze);
-  const canTell = station.state.device && !station.warning;
+  const canTell = station.state.device !== undefined;
   const ofOther = ({ screen, status, warning }: Report) =>
     status === "unready" ? `Screen ${screen + 1} is not set up` : warning && `Screen ${screen + 1}: ${warning}`;
   return [

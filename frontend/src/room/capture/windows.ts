@@ -9,6 +9,7 @@ export const HEARTBEAT_MS = 1000;
 export const GONE_SECONDS = 5;
 
 export interface Recording {
+  assignment: string;
   reading: string;
   study: string;
   /** The screen that shows a drift-check target. The images wait until there is none. */

@@ -17,6 +17,7 @@ import { useRunning } from "./useRunning";
 import { useStudyViewer } from "./useStudyViewer";
 
 function Saving({ session }: { session: Session }) {
+  const { href } = useProject();
   const warning = CONNECTION_WARNINGS[useStore(session.uplink.connection).status];
   return (
     <Stack flex={1} align="center" justify="center" gap="xs" role="status">
@@ -25,6 +26,11 @@ function Saving({ session }: { session: Session }) {
       <Text size="sm" c="dimmed" mih="1.5em">
         {warning && `${warning}. The study is finished as soon as the server has it.`}
       </Text>
+      {warning && (
+        <Anchor component={Link} to={href("worklist")} size="sm">
+          Go to your worklist, and leave this tab open
+        </Anchor>
+      )}
     </Stack>
   );
 }
@@ -34,8 +40,9 @@ function Study({ session, assignment }: { session: Session; assignment: Assignme
   const study = useStudyViewer(assignment.study, hang);
   const consent = useConsent();
   // The browser's Back button can lead straight to another study.
-  useEffect(() => () => void session.pause(), [session]);
-  if (recording?.reading === assignment.reading) {
+  const astray = recording !== undefined && recording.assignment !== assignment.id;
+  useEffect(() => void (astray && session.pause()), [astray, session]);
+  if (recording && !astray) {
     const { station, link } = session;
     return (
       <Stage

@@ -80,6 +80,7 @@ export function Preparation(props: Props) {
   const { href } = useProject();
   const { phase, problem, others } = useStore(session);
   const { behind } = useStore(session.uplink);
+  const { status } = useStore(session.uplink.connection);
   const [targets, setTargets] = useState<TargetCount>();
   const obstacle = useObstacle(props);
   useMicrophone(props);
@@ -134,7 +135,7 @@ export function Preparation(props: Props) {
         <GazeStep station={session.station} targets={targets} setTargets={setTargets} />
         <Group mt="md" gap="xs" wrap="nowrap">
           <Text size="sm" c="dimmed" flex={1} role="status">
-            {obstacle ?? (behind && "Sending what you recorded earlier.")}
+            {obstacle ?? (status === "online" ? behind && "Sending what you recorded earlier." : NOT_ONLINE[status])}
           </Text>
           {begun && (
             <KeyButton variant="default" keys="⇧ Enter" flex="none" onClick={finish}>
