@@ -20,7 +20,7 @@ WAITING_CHUNKS = """() => new Promise((resolve) => {
     indexedDB.open("gazemark-outbox").onsuccess = ({ target: { result: database } }) => {
         database.transaction("chunks").objectStore("chunks").getAll().onsuccess = ({ target }) => {
             database.close();
-            resolve(target.result.map((frame) => btoa(Array.from(new Uint8Array(frame), (byte) => String.fromCharCode(byte)).join(""))));
+            resolve(target.result.map((frame) => btoa(String.fromCharCode(...new Uint8Array(frame)))));
         };
     };
 })"""
