@@ -8,7 +8,7 @@ from typing import Any
 from playwright.sync_api import Page
 
 from benchmarks.studies import write_ct
-from tests.browser.viewing import PRETEND_GPU, drawn
+from tests.browser.viewing import PLAIN_COMPOSITING, PRETEND_GPU, drawn
 from tests.harness.browser import launched_chromium, signed_in_page
 from tests.harness.server import running_server
 
@@ -59,7 +59,11 @@ def report_scrolling(page: Page, series: dict[str, Any], steps: int) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch, running_server(team=False) as server, launched_chromium() as browser:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        running_server(team=False) as server,
+        launched_chromium(PLAIN_COMPOSITING) as browser,
+    ):
         project = server.new_project()
         write_ct(Path(scratch) / "ct", SLICES)
         server.cli("import", Path(scratch) / "ct", "--project", project["name"])

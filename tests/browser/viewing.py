@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from playwright.sync_api import Locator, Page, expect
+from playwright.sync_api import Locator, Page
 
 from gazemark.studies.coordinates import Rect
 from tests.studies.builders import instance, save
 
 AXIAL = np.eye(3)
+# As Chromium does by itself where there is no graphics card. Compositing through SwiftShader costs far more.
+PLAIN_COMPOSITING = "--disable-gpu-compositing"
 
 # The viewer leaves software WebGL alone. This makes it pass for a graphics card, so that the shaders are tested too.
 PRETEND_GPU = """
@@ -48,7 +50,7 @@ def address_of(project: dict[str, Any], series: dict[str, Any]) -> str:
 def drawn(page: Page, series: dict[str, Any]) -> Locator:
     """The viewport that shows a series, once what was last asked of it is on the canvas."""
     viewport = page.locator(f"figure[data-series='{series['id']}'][aria-busy=false]")
-    expect(viewport).to_be_visible()
+    viewport.wait_for()
     page.evaluate("async () => { for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame) }")
     return viewport
 
