@@ -17,7 +17,7 @@ from gazemark.studies.exporting import export_series
 from gazemark.studies.models import Series
 
 
-def export_recording(reading: Reading, folder: Path) -> None:
+def export_recording(reading: Reading, folder: Path, with_audio: bool = True) -> None:
     """Write a folder, de-identified images included, that imports as the same reading."""
     recording = load_recording(reading)
     if not recording.views:
@@ -25,7 +25,7 @@ def export_recording(reading: Reading, folder: Path) -> None:
     (images := folder / "images").mkdir(parents=True)
     sources = [_export_image(series, images) for series in cast(Sequence[Series], recording.stacks)]
     name = None
-    if audio := open_audio(reading):
+    if with_audio and (audio := open_audio(reading)):
         name = f"dictation{audio.suffix}"
         with (folder / name).open("wb") as file:
             audio.save(file)

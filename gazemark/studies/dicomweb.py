@@ -1,9 +1,9 @@
-"""Searches and pulls from DICOMweb archives. Only the addresses that the operator listed are ever contacted."""
+"""Searches, pulls from and sends to DICOMweb archives. Only addresses that the operator listed are ever contacted."""
 
 import logging
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from dicomweb_client import DICOMwebClient
 
 PAGE = 50
+SENT_BYTES, SENT_INSTANCES = 32 * limits.MIB, 100
 CONNECT_AND_READ_SECONDS = (5, 120)
 AS_STORED = (("application/dicom", "*"),)
 
@@ -123,6 +124,26 @@ def pull(archive: Archive, study_uids: Sequence[str], folder: Path, progress: Pr
     if len(failures) == len(study_uids):
         raise InputError(failures[0])
     return failures
+
+
+def store(archive: Archive, datasets: Iterable[Any]) -> None:
+    """Sends by STOW-RS, in requests of bounded size. Raises unless the archive takes every instance."""
+    batch, size = [], 0
+    for dataset in datasets:
+        batch.append(dataset)
+        size += len(dataset.get("PixelData") or b"")
+        if size >= SENT_BYTES or len(batch) >= SENT_INSTANCES:
+            _store(archive, batch)
+            batch, size = [], 0
+    if batch:
+        _store(archive, batch)
+
+
+def _store(archive: Archive, datasets: list[Any]) -> None:
+    with _client(archive) as client:
+        # Taking only some is no HTTP error, but a 202 that lists the others.
+        if refused := client.store_instances(datasets).get("FailedSOPSequence"):
+            raise InputError(f"The archive refused {len(refused)} of {len(datasets)} files in one request.")
 
 
 def _instances(archive: Archive, study_uid: str) -> Iterator[tuple[Any, float]]:

@@ -16,6 +16,11 @@ from gazemark.studies.models import Series
 
 def instances(series: Series) -> Iterator[Dataset]:
     """Uncompressed. A mosaic comes back as its slices, and one phase of a multi-frame file as a file of its own."""
+    return (dataset for dataset, _ in instances_with_slices(series))
+
+
+def instances_with_slices(series: Series) -> Iterator[tuple[Dataset, list[int]]]:
+    """Each with the slice that each of its frames is."""
     slices = defaultdict(list)
     for index, (header, frame) in enumerate(pixels.read_headers(series.folder)):
         slices[header].append((frame, index))
@@ -23,13 +28,13 @@ def instances(series: Series) -> Iterator[Dataset]:
         dataset = _parsed(header)
         if "MOSAIC" in (dataset.get("ImageType") or ()):
             for frame, index in frames:
-                yield _with_pixels(_tile(_parsed(header), series, frame, index), series, [index])
+                yield _with_pixels(_tile(_parsed(header), series, frame, index), series, [index]), [index]
             continue
         numbers, indices = zip(*sorted(frames), strict=True)
         if len(numbers) < len(groups := dataset.get("PerFrameFunctionalGroupsSequence") or ()):
             dataset.PerFrameFunctionalGroupsSequence = [groups[number] for number in numbers]
             dataset.SOPInstanceUID = generate_uid(entropy_srcs=[dataset.SOPInstanceUID, str(numbers)])
-        yield _with_pixels(dataset, series, list(indices))
+        yield _with_pixels(dataset, series, list(indices)), list(indices)
 
 
 def _parsed(header: bytes) -> Dataset:
