@@ -18,7 +18,7 @@ lint: export GAZEMARK_DATA_DIR := $(CURDIR)/.venv/lint-data
 lint: .venv/dev.stamp frontend/node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	$(BIN)/python manage.py makemigrations --check --dry-run
 	$(BIN)/python manage.py spectacular --validate --fail-on-warn > /dev/null

@@ -55,7 +55,7 @@ def test_the_installed_demo_is_heard_accepted_moved_rejected_and_pulled(installe
     page.goto(re.search(r"http\S+/sign-in#\S+", installed_demo.log.read_text())[0])
     page.get_by_role("link", name="Review", exact=True).click()
     panel = page.get_by_role("complementary", name="Label")
-    expect(panel).to_contain_text("simulated", timeout=PROCESSING)
+    expect(panel).to_contain_text("Simulated", timeout=PROCESSING)
     project = re.search(r"/projects/([^/]+)", page.url)[1]
     proposed = page.request.get(f"{installed_demo.url}/api/v1/projects/{project}/annotations/?origin=dictation")
     first, second, third = sorted(proposed.json()["results"], key=lambda label: -label["confidence"])

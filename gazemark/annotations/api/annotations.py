@@ -111,7 +111,8 @@ class AnnotationsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Proje
     @action(detail=False)
     def counts(self, request: Request, **_: Any) -> Response:
         """How many annotations pass the filters, by status."""
-        return Response(self.filter_queryset(self.get_queryset()).counts())
+        annotations: Any = self.filter_queryset(self.get_queryset())
+        return Response(annotations.counts())
 
     def _answer(self, annotation: Annotation, status: int = 200) -> Response:
         return Response(self.get_serializer(annotation).data, status)

@@ -26,7 +26,8 @@ class QueueViewSet(ProjectViewSet):
         asked = self.validated(serializers.TakeSerializer)
         if asked.pop("fresh"):
             queue.give_back(self.access)
-        ids = [one.pk for one in queue.take(self.filter_queryset(self.get_queryset()), self.access, **asked)]
+        candidates: Any = self.filter_queryset(self.get_queryset())
+        ids = [one.pk for one in queue.take(candidates, self.access, **asked)]
         taken = with_details(Annotation.with_copies.all()).in_bulk(ids)
         return Response(self.get_serializer([taken[pk] for pk in ids if pk in taken], many=True).data)
 

@@ -59,7 +59,7 @@ def by_confidence(project: Project) -> list[Acceptance]:
 def _acceptance(project: Project, group: Any, name: Callable[[Any], str]) -> list[Acceptance]:
     """Of dictated labels only: the others say nothing about a reader or a tracker."""
     counts = {status: Count("status", filter=Q(status=status)) for status in Annotation.Status.values}
-    dictated = project.annotations.filter(origin=Annotation.Origin.DICTATION)
+    dictated: Any = project.annotations.filter(origin=Annotation.Origin.DICTATION)
     return [
         Acceptance(
             name=name(row["group"]), accepted=row["accepted"], rejected=row["rejected"], proposed=row["proposed"]
