@@ -8,7 +8,7 @@ from typing import Any
 from playwright.sync_api import Page
 
 from benchmarks.studies import write_ct
-from tests.browser.viewing import PLAIN_COMPOSITING, PRETEND_GPU, drawn
+from tests.browser.viewing import PRETEND_GPU, drawn
 from tests.harness.browser import launched_chromium, signed_in_page
 from tests.harness.server import running_server
 
@@ -62,7 +62,7 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         running_server(team=False) as server,
-        launched_chromium(PLAIN_COMPOSITING) as browser,
+        launched_chromium() as browser,
     ):
         project = server.new_project()
         write_ct(Path(scratch) / "ct", SLICES)

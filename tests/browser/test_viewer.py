@@ -9,7 +9,6 @@ from scipy.spatial.transform import Rotation
 
 from gazemark.studies.coordinates import Geometry, Placement, image_to_screen, screen_to_image
 from tests.browser.viewing import (
-    PLAIN_COMPOSITING,
     PRETEND_GPU,
     address_of,
     drawn,
@@ -39,11 +38,6 @@ def write_study(folder):
     write_series(folder, [spot()] * 9, range(0, 18, 2), OBLIQUE.T, PixelSpacing=[1.5, 0.8], series=1, **window)
     write_series(folder, [spot()] * 4, [0, 1, 3, 11], OBLIQUE.T, PixelSpacing=[2, 2], series=2)
     write_series(folder, [spot()] * 12, range(-66, 6, 6), OBLIQUE[[0, 2, 1]].T * [1, 1, -1], series=3)
-
-
-@pytest.fixture(scope="module")
-def chromium_flags():
-    return [PLAIN_COMPOSITING]
 
 
 @pytest.fixture(scope="module")

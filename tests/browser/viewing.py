@@ -12,8 +12,6 @@ from gazemark.studies.coordinates import Rect
 from tests.studies.builders import instance, save
 
 AXIAL = np.eye(3)
-# As Chromium does by itself where there is no graphics card. Compositing through SwiftShader costs far more.
-PLAIN_COMPOSITING = "--disable-gpu-compositing"
 
 # The viewer leaves software WebGL alone. This makes it pass for a graphics card, so that the shaders are tested too.
 PRETEND_GPU = """

@@ -8,7 +8,8 @@ from tests.harness.server import Person
 from tests.harness.services import chromium
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+# WebGL in software where a page asks for it. Compositing through it would cost tens of milliseconds a frame.
+SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
 
 
 @contextmanager
