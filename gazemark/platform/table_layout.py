@@ -37,6 +37,9 @@ class Layout:
 
     @property
     def could_be_header(self) -> bool:
+        # The words of a header or a title that has a real separator are not columns.
+        if self.separator == " " and re.search(r"[\t;,|]", "".join(self.names)):
+            return False
         return any(self.names) and not any(NUMBER.fullmatch(name) for name in self.names[:2])
 
 

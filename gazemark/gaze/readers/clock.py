@@ -22,6 +22,8 @@ RATES = (10, 3000)
 """Hertz. The range is under a thousandfold, so at most one unit gives a tracker's rate."""
 JUMP = 1.0
 """Seconds backwards that are more than jitter."""
+LONGEST_WAIT = 3600.0
+"""Seconds. A first stamp of 0 that is followed by a longer pause was written before the clock was set."""
 
 
 def unit_in_name(column: str) -> str | None:
@@ -49,6 +51,8 @@ def to_seconds(path: Path, column: str, stamps: Floats) -> Floats:
 def fill_missing(time: Floats) -> Floats:
     """Missing stamps, and stray ones such as a 0 in the middle, are taken from those around them."""
     known = np.flatnonzero(~np.isnan(time))
+    if time[0] == 0 and time[first := (time != 0).argmax()] > LONGEST_WAIT:
+        known = known[first:]
     if np.any(time[1:] < time[:-1]):
         known = known[~_strays(time[known])]
     if len(known) == len(time):

@@ -27,8 +27,10 @@ class Document(BaseModel):
         data = {column_key(key): value for key, value in data.items()}
         absent = cls.model_fields.keys() - data.keys()
         for key in data.keys() - cls.model_fields.keys():
-            if meant := difflib.get_close_matches(key, absent, 1, 0.8):
-                raise ValueError(f'has the key "{key}"; did you mean "{meant[0]}"?')
+            for meant in difflib.get_close_matches(key, absent, 1, 0.8):
+                # Text where a list or an object belongs, as in "target": "tumour", is the user's own note.
+                if not (isinstance(data[key], str) and isinstance(cls.model_fields[meant].default, tuple | dict)):
+                    raise ValueError(f'has the key "{key}"; did you mean "{meant}"?')
         return {key: value for key, value in data.items() if value is not None}
 
     @classmethod

@@ -21,7 +21,10 @@ SIGNS = re.compile(
     r"|\d+(\.\d)?(\t +[-\d.]+){3,}\t[.ICR]{3,5}\s)",
     re.MULTILINE,
 )
-COLUMNS = ("time", "x", "y", "pupil", "right x", "right y", "right pupil")
+EYES = (("x", "y", "pupil"), ("right x", "right y", "right pupil"))
+COLUMNS = ("time", *EYES[0], *EYES[1])
+FLAGS = re.compile(r"\t[.ICR]{3}([.CR]{2})?(?=\s|$)")
+"""Three marks follow the numbers of one eye, and five those of two."""
 LARGEST = 30_000
 """Some converters write a lost eye as -32768 or 1e8."""
 
@@ -72,7 +75,7 @@ class _Block:
         samples = np.flatnonzero(is_digit & self.cells["x"].is_not_null().to_numpy())
         done = 0
         for row in np.flatnonzero(np.isin(self.initials, list(b"MSEP"))).tolist():
-            line = self.data[self.starts[row] : self.ends[row]].decode()
+            line = self._line(row)
             if log.changes_samples(line) and (before := int(np.searchsorted(samples, row))) > done:
                 yield samples[done:before]
                 done = before
@@ -82,13 +85,27 @@ class _Block:
 
     def samples(self, rows: NDArray[np.intp], log: Log) -> tuple[Floats, Floats]:
         log.require_gaze()
-        # With no START line to say so, a seventh number means a second eye.
-        count = log.eyes or 1 + bool(re.fullmatch(r" *[\d.]*\d", self.cells["right pupil"][int(rows[0])] or ""))
         eyes = []
-        for x_name, y_name in [("x", "y"), ("right x", "right y")][:count]:
+        for x_name, y_name, pupil_name in EYES[: log.eyes or self._count_eyes(int(rows[0]))]:
             x, y = self._numbers(x_name, rows), self._numbers(y_name, rows)
-            eyes.append(eye(x, y, np.abs(x) / log.prescaler < LARGEST))
+            valid = np.abs(x) / log.prescaler < LARGEST
+            # With edf2asc -miss, a lost eye has any one number as both x and y, and no pupil.
+            if len(alike := np.flatnonzero(x == y)):
+                valid[alike] &= self._numbers(pupil_name, rows[alike]) != 0
+            eyes.append(eye(x, y, valid))
         return self._numbers("time", rows), log.to_screen(combine_eyes(*eyes))
+
+    def _count_eyes(self, row: int) -> int:
+        """For samples alone (edf2asc -s), where velocities or a head target may stand in the second eye's columns."""
+        line = self._line(row)
+        if flags := FLAGS.search(line):
+            return 2 if flags[1] else 1
+        if len(line.split()) > len(COLUMNS):
+            raise InputError(f"{self.path}: does not say which eyes it holds. Convert the EDF file with its events.")
+        return 2 if len(line.split()) == len(COLUMNS) else 1
+
+    def _line(self, row: int) -> str:
+        return self.data[self.starts[row] : self.ends[row]].decode()
 
     def _numbers(self, name: str, rows: NDArray[np.intp]) -> Floats:
         cells = self.cells[name].gather(rows).str.strip_chars(" ")

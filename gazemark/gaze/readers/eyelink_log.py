@@ -13,6 +13,8 @@ MESSAGE = re.compile(rf"MSG\s+({NUMBER})\s+(?:(-?\d{{1,9}})\s+)?(.{{0,1000}})")
 COORDINATES = re.compile(rf"(GAZE|DISPLAY)_COORDS[\s=]+({NUMBER})[\s,]+({NUMBER})[\s,]+({NUMBER})[\s,]+({NUMBER})")
 PICTURE = re.compile(rf"!V\s+IMGLOAD\s+(FILL|CENTER|TOP_LEFT)\s+(.+?)((?:\s+{NUMBER}){{0,4}})\s*$")
 BLANKS = ("!V CLEAR", "TRIALID", "TRIAL_RESULT")
+TOGETHER = 0.05
+"""Pictures that are loaded within this many seconds share the screen."""
 
 
 class Log:
@@ -22,7 +24,7 @@ class Log:
         self.screen_size: Size | None = None
         self._corner, self._direction = (0.0, 0.0), (1, 1)
         self._shown: list[Stimulus] = []
-        self._showing: Stimulus | None = None
+        self._showing: list[Stimulus] = []
 
     @staticmethod
     def changes_samples(line: str) -> bool:
@@ -63,9 +65,10 @@ class Log:
             if found[1] == "GAZE":
                 self._corner, self._direction = (left, top), (1 if right > left else -1, 1 if bottom > top else -1)
         elif picture := PICTURE.match(text):
-            self._blank(time)
+            if self._showing and time - self._showing[0].start > TOGETHER:
+                self._blank(time)
             place = [float(number) for number in picture[3].split()]
-            self._showing = self._placed(Stimulus(time, time, picture[2]), picture[1], place)
+            self._showing.append(self._placed(Stimulus(time, time, picture[2]), picture[1], place))
         elif text.startswith(BLANKS):
             self._blank(time)
 
@@ -83,6 +86,5 @@ class Log:
         return replace(stimulus, centre=point or middle)
 
     def _blank(self, time: float) -> None:
-        if self._showing and time > self._showing.start:
-            self._shown.append(replace(self._showing, end=time))
-        self._showing = None
+        self._shown += [replace(stimulus, end=time) for stimulus in self._showing if time > stimulus.start]
+        self._showing = []

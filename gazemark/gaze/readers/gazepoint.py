@@ -17,6 +17,9 @@ from gazemark.platform.textfiles import head_text, text_blocks
 from gazemark.studies.coordinates import Floats
 
 POSITION = "[blrf]pogx"
+TIME = r"time(\d*|(in)?secs?|s)"
+"""Analysis writes the date into the name, and published data sets the unit."""
+TICKS = r"timetickf\d+"
 FIELDS = ("TIME", *(f"{point}POG{part}" for point in "BLRF" for part in "XYV"))
 RECORD = r"<REC [^<>]*>"
 PREFERRED = ("B", "LR", "L", "R", "F")
@@ -30,29 +33,28 @@ def recognises(path: Path, head: str) -> bool:
 def read(path: Path, options: ReadOptions) -> GazeFile:
     head = head_text(path)
     if layout := header_with(head, POSITION):
-        further = (named(layout, pattern) for pattern in (r"time\d*", r"timetickf\d+", "medianame"))
+        further = (named(layout, pattern) for pattern in (TIME, TICKS, "medianame"))
         table = read_table(path, only=[*FIELDS, *filter(None, further)], layout=layout)
     else:
         table = _records(path, echoed=" Raw instring: " in head)
     points = next((points for points in PREFERRED if all(table.has(f"{point}POGX") for point in points)), "B")
-    eyes = [
-        eye_in(
-            table, f"{point}POGX", f"{point}POGY", table.flags(f"{point}POGV") if table.has(f"{point}POGV") else True
-        )
-        for point in points
-    ]
+    gaze = combine_eyes(*(_point_of_gaze(table, f"{point}POG") for point in points))
     time = _seconds(table)
     stimuli = stimuli_in(table, time, "MEDIA_NAME") if table.has("MEDIA_NAME") else []
-    return GazeFile(time, options.fractions_to_pixels(path, combine_eyes(*eyes)), stimuli=stimuli)
+    return GazeFile(time, options.fractions_to_pixels(path, gaze), stimuli=stimuli)
+
+
+def _point_of_gaze(table: Table, name: str) -> Floats:
+    return eye_in(table, f"{name}X", f"{name}Y", table.flags(f"{name}V") if table.has(f"{name}V") else True)
 
 
 def _seconds(table: Table) -> Floats:
-    column = named(table.layout, r"time\d*")
+    column = named(table.layout, TIME)
     if column is None:
         raise InputError(f"{table.path}: has no TIME. Record with ENABLE_SEND_TIME on.")
     time = table.numbers(column)
     # Analysis starts TIME again with each medium, while the computer's tick count runs on.
-    if (ticks := named(table.layout, r"timetickf\d+")) and np.any(np.diff(time) < 0):
+    if (ticks := named(table.layout, TICKS)) and np.any(np.diff(time) < 0):
         counts = table.numbers(ticks)
         return time[0] + (counts - counts[0]) / max(1, int(re.sub(r"\D", "", ticks)))
     return time

@@ -22,6 +22,7 @@ TimeUnit = Literal["s", "ms", "us", "ns"]
 Unit = Literal["pixels", "fraction", "percent", "mm", "degrees"]
 Origin = Literal["top-left", "bottom-left", "centre-up", "centre-down"]
 
+USUAL_LOST_VALUES = (0.0, -1.0, -32768.0, 1e8)
 ENOUGH_TO_DOUBT = 10
 """Rows below which a table's values say too little about its units."""
 
@@ -73,7 +74,7 @@ class Mapping(Document):
 def plain_mapping(head: str) -> Mapping | None:
     """The mapping of a `time,x,y` table, whose header may add units and a `valid` column."""
     for layout in layouts(head):
-        if layout.could_be_header and (time := named(layout, f"time({'|'.join(UNIT_WORDS.values())})?")):
+        if layout.could_be_header and (time := named(layout, f"time(stamp)?({'|'.join(UNIT_WORDS.values())})?")):
             x, y = (named(layout, f"{axis}(px|pixels?)?") for axis in "xy")
             if x and y:
                 return Mapping(time=time, x=x, y=y, valid=named(layout, "valid"))
@@ -129,7 +130,7 @@ def _seconds(table: Table, mapping: Mapping) -> Floats:
 
 def _eye(table: Table, mapping: Mapping, x: str, y: str, valid: str | None) -> Floats:
     points = eye_in(table, x, y, _holds(table, valid, list(mapping.valid_values), is_flag=True) if valid else True)
-    usual = () if mapping.origin.startswith("centre") else (0.0, -1.0)
+    usual = () if mapping.origin.startswith("centre") else USUAL_LOST_VALUES
     for marker in usual if mapping.lost_values is None else mapping.lost_values:
         points = without_value(points, marker)
     return points

@@ -23,7 +23,12 @@ def stimuli_in(table: Table, time: Floats, name: str, rect_columns: Sequence[str
     heads = table.where(changes)
     rects = np.column_stack([heads.numbers(column) for column in rect_columns] or [np.full(len(heads), np.nan)])
     return [
-        Stimulus(float(start), float(end), text, None if np.isnan(rect).any() else Rect(*rect.tolist()))
+        Stimulus(float(start), float(end), text, _placed(rect))
         for start, end, text, rect in zip(time[firsts], ends, heads.texts(name), rects, strict=True)
         if text and end > start
     ]
+
+
+def _placed(rect: Floats) -> Rect | None:
+    """Between pictures, exports leave the rectangle empty or write zeros."""
+    return Rect(*rect.tolist()) if not np.isnan(rect).any() and rect[2:].min() > 0 else None

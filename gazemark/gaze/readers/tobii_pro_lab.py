@@ -11,26 +11,29 @@ from gazemark.gaze.readers.eyes import combine_eyes, eye_in
 from gazemark.gaze.readers.plugin import GazeFile, Reader, ReadOptions, Size
 from gazemark.gaze.readers.stimuli import stimuli_in
 from gazemark.platform.errors import InputError
+from gazemark.platform.table_layout import Layout
 from gazemark.platform.tables import Table, read_table
 from gazemark.platform.textfiles import head_text
 from gazemark.studies.coordinates import Floats
 
 TIME = r"recordingtimestamp\S*"
+SIGN = f"{TIME}|datetimestampstartoffset"
+"""The second is of Studio 1 and 2. Their other names are shared by scripts that write other units."""
 ON_SCREEN = "(dacspx|adcspx|rcspx|px|pixels)?"
 EYES = ("left", "right")
 VALID = ["valid", "0", "1", "0.0", "1.0"]
 """Pro Lab writes words. Studio writes 0 to 4, of which 0 and 1 are trusted."""
 PATTERNS = {
-    "time": [TIME],
-    **{f"{eye}{axis}": [f"gazepoint{eye}{axis}{ON_SCREEN}"] for eye in ("", *EYES) for axis in "xy"},
+    "time": [TIME, "timestamp"],
+    **{f"{eye}{axis}": [f"gazepoint({eye}{axis}|{axis}{eye}){ON_SCREEN}"] for eye in ("", *EYES) for axis in "xy"},
     **{f"{eye}valid": [f"validity{eye}"] for eye in EYES},
     "sensor": ["sensor"],
     "event": ["event"],
-    "recording": ["recordingname"],
+    "recording": ["recordingname", "participantname"],
     "screen_width": ["recordingresolutionwidth(px)?"],
     "screen_height": ["recordingresolutionheight(px)?"],
     "media": ["(presented)?medianame"],
-    "stimulus": ["presentedstimulusname"],
+    "stimulus": ["presentedstimulusname", "stimuliname"],
     "left": [f"(presented)?mediapos(ition)?x{ON_SCREEN}"],
     "top": [f"(presented)?mediapos(ition)?y{ON_SCREEN}"],
     "width": [f"(presented)?mediawidth{ON_SCREEN}"],
@@ -40,16 +43,18 @@ RECT = ("left", "top", "width", "height")
 
 
 def read(path: Path, options: ReadOptions) -> GazeFile:
-    layout = header_with(head_text(path), TIME)
+    layout = header_with(head_text(path), SIGN)
     assert layout, "recognised by it"
     columns = {role: name for role, patterns in PATTERNS.items() if (name := named(layout, *patterns))}
     has_gaze = any(f"{eye}x" in columns and f"{eye}y" in columns for eye in ("", *EYES))
-    if named(layout, r"(gazepoint3d|gaze3dposition|gyro)\S*") or not has_gaze:
+    if "time" not in columns:
+        raise InputError(f"{path}: has no time stamps. Export it with its Timestamp column.")
+    table = read_table(path, only=list(columns.values()), layout=layout)
+    if not has_gaze or _is_scene_camera(layout) or _has_motion_sensors(table, columns):
         raise InputError(
             f"{path}: has no gaze in screen pixels. Export a screen project with its Gaze point columns. For glasses, "
             "map the gaze onto a snapshot of the whole screen and supply a column mapping for the mapped columns."
         )
-    table = read_table(path, only=list(columns.values()), layout=layout)
     table = one_recording(path, table, columns.get("recording"), options)
     table = table.where(_is_sample(table, columns))
     time = to_seconds(path, columns["time"], table.numbers(columns["time"]))
@@ -58,6 +63,17 @@ def read(path: Path, options: ReadOptions) -> GazeFile:
     rect = [columns[role] for role in RECT] if all(role in columns for role in RECT) else []
     stimuli = stimuli_in(table, time, name, rect) if name else []
     return GazeFile(time, _points(table, columns), _screen_size(table, columns), stimuli)
+
+
+def _is_scene_camera(layout: Layout) -> bool:
+    """Without units in the header, a scene camera's gaze has the same names as a screen's."""
+    if named(layout, r"(gazepoint3d|gaze3dposition|gyro|pupilpositionleft)\S*"):
+        return True
+    return bool(named(layout, r"recordingmedia\S*")) and not named(layout, r"presented\S*|gazepoint\S*dacspx")
+
+
+def _has_motion_sensors(table: Table, columns: dict[str, str]) -> bool:
+    return "sensor" in columns and table.column(columns["sensor"]).is_in(["Gyroscope", "Accelerometer"]).any()
 
 
 def _is_sample(table: Table, columns: dict[str, str]) -> NDArray[np.bool_]:
@@ -96,4 +112,4 @@ def _screen_size(table: Table, columns: dict[str, str]) -> Size | None:
     return (int(width), int(height)) if width > 0 and height > 0 else None
 
 
-READER = Reader("Tobii Pro Lab export", lambda path, head: header_with(head, TIME) is not None, read)
+READER = Reader("Tobii Pro Lab export", lambda path, head: header_with(head, SIGN) is not None, read)

@@ -16,7 +16,7 @@ from gazemark.platform.tables import Table, read_table
 from gazemark.platform.textfiles import head_text
 from gazemark.studies.coordinates import Floats
 
-POSITION = "(left|right)(gazepoint)?ondisplayareax?|[lr]gazepos2dx"
+POSITION = "(left|right)(gazepoint)?ondisplayarea[x0]?|[lr]gazepos2dx"
 PAIR = r"^[(\[]?\s*([^,\s]*)[,\s]+([^,\s)\]]*)\s*[)\]]?$"
 
 
@@ -39,8 +39,8 @@ def read(path: Path, options: ReadOptions) -> GazeFile:
 
 def _eye_columns(layout: Layout, side: str) -> dict[str, str]:
     patterns = {
-        "x": f"{side}(gazepoint)?ondisplayareax?|{side[0]}gazepos2dx",
-        "y": f"{side}(gazepoint)?ondisplayareay|{side[0]}gazepos2dy",
+        "x": f"{side}(gazepoint)?ondisplayarea[x0]?|{side[0]}gazepos2dx",
+        "y": f"{side}(gazepoint)?ondisplayarea[y1]|{side[0]}gazepos2dy",
         "flag": f"{side}gazepointvalid(ity)?",
         "code": f"{side[0]}validity",
     }

@@ -18,6 +18,8 @@ from gazemark.studies.coordinates import Floats
 
 SIDE = "(l|r|left|right)?(eye)?"
 X_LABELS = ("bpogx", "[lr]pogx", "fpogx", f"{SIDE}(gaze|screen|por)?(point|pos|position)?(ondisplay(area)?)?x{SIDE}")
+GAZE_STREAM = re.compile(r"gaze|eye|tobii|^et\b", re.IGNORECASE)
+"""Searched in a stream's type and name."""
 LOST_MARKERS = (0, -1, -32768)
 LEAST_CONFIDENCE = 0.6
 
@@ -31,7 +33,8 @@ class Channel:
 
     @property
     def key(self) -> str:
-        return re.sub("[^a-z0-9]", "", self.label.lower())
+        """Letters and digits only. Outlets for the Tobii Pro SDK number the axes."""
+        return re.sub("[^a-z0-9]", "", self.label).replace("area0", "areax").replace("area1", "areay")
 
 
 def read(path: Path, options: ReadOptions) -> GazeFile:
@@ -56,12 +59,12 @@ def _load(path: Path, options: ReadOptions) -> dict[str, Any]:
     try:
         with open_unzipped(path) as file:
             streams = [stream for stream in pyxdf.resolve_streams(file) if stream["channel_format"] != "string"]
-        likely = [stream for stream in streams if re.search("gaze|eye", f"{stream['type']} {stream['name']}".lower())]
+        likely = [stream for stream in streams if GAZE_STREAM.search(f"{stream['type']} {stream['name']}")]
         gaze = [stream for stream in likely if str(stream["type"]).lower() == "gaze"]
         offered = streams if options.part else gaze or likely or streams
         if not offered:
             raise InputError(f"{path}: holds no stream of numbers.")
-        names = [str(stream["name"]) for stream in offered]
+        names = [_distinct_name(stream, streams) for stream in offered]
         chosen = offered[names.index(options.choose(path, "stream", names))]
         with open_unzipped(path) as file:
             # Trackers drop samples, which evening out the stamps would hide.
@@ -72,12 +75,21 @@ def _load(path: Path, options: ReadOptions) -> dict[str, Any]:
         raise InputError(f"{path}: the XDF file is damaged ({error}).") from error
 
 
+def _distinct_name(stream: dict[str, Any], streams: list[dict[str, Any]]) -> str:
+    """Two trackers of one make share a name, and so does an outlet that was started again."""
+    is_shared = sum(other["name"] == stream["name"] for other in streams) > 1
+    return f"{stream['name']}#{stream['stream_id']}" if is_shared else str(stream["name"])
+
+
 def _channels(info: dict[str, Any]) -> list[Channel]:
     described = _child(_child(info, "desc"), "channels").get("channel", [])
     if len(described) != (count := int(info["channel_count"][0])):
-        return [Channel(str(index)) for index in range(count)]
-    fields = ("label", "type", "unit", "eye")
-    return [Channel(*(str(_child(channel or {}, field) or "").lower() for field in fields)) for channel in described]
+        described = [None] * count
+    channels = []
+    for index, channel in enumerate(described):
+        label, *rest = (str(_child(channel or {}, field) or "").lower() for field in ("label", "type", "unit", "eye"))
+        channels.append(Channel(label or str(index), *rest))
+    return channels
 
 
 def _child(element: dict[str, Any], name: str) -> Any:
@@ -100,7 +112,7 @@ def _gaze_pairs(path: Path, info: dict[str, Any], channels: list[Channel]) -> li
         partners = ((x, "y".join(key.rsplit("x", 1))) for x, key in enumerate(keys) if re.fullmatch(pattern, key))
         if pairs := [(x, keys.index(y_key)) for x, y_key in partners if y_key in keys]:
             return pairs[:2]
-    if keys == ["0", "1"]:
+    if keys == ["0", "1"] and GAZE_STREAM.search(f"{info['type'][0]} {info['name'][0]}"):
         return [(0, 1)]
     raise InputError(
         f"{path}: cannot tell which channels hold the gaze. Name them with --part STREAM:X,Y. "
@@ -123,7 +135,9 @@ def _validity(values: Floats, channels: list[Channel], x: Channel) -> NDArray[np
         is_flag = channel.type == "confidence" or re.search("^confidence|(?<!pupil)(?<!origin)valid", channel.key)
         if channel.key == f"{x.key[:-1]}v" or (is_flag and (not own_side or (side and own_side[0] == side[0]))):
             flags = values[:, index]
-            return flags <= 1 if np.any(flags == 4) else flags >= LEAST_CONFIDENCE  # Tobii's codes run to 4, for lost.
+            # Tobii's older codes run from 0, for certain, to 4, for lost.
+            are_codes = np.any(flags == 4) or (channel.key.endswith("validity") and not flags.any())
+            return flags <= 1 if are_codes else flags >= LEAST_CONFIDENCE
     return True
 
 

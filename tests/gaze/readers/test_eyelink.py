@@ -85,3 +85,35 @@ def test_an_origin_at_the_centre_and_a_prescaler_are_undone(tmp_path):
 def test_what_is_not_gaze_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["\t 3.0\t 4.0\t 35.2\t 35.1\t...", "\t... \t 5100.0\t 3000.0\t 600.0 .............", "\t 127.0"],
+    ids=["velocity and resolution", "a head target", "an input port"],
+)
+def test_further_columns_are_not_taken_for_a_second_eye(tmp_path, rest):
+    content = f"** CONVERTED FROM x.edf\n1000\t 500.0\t 400.0\t 900.0{rest}\n"
+    assert_samples(read(tmp_path, content), [1], [(500, 400)])
+
+
+def test_many_columns_with_no_sign_of_the_eyes_are_refused(tmp_path):
+    with pytest.raises(InputError, match="which eyes"):
+        read(tmp_path, "** CONVERTED FROM x.edf\n1000" + "\t 5.0" * 7 + "\n")
+
+
+@pytest.mark.parametrize("marker", ["-1.0", "0.0001", "9999", "NaN"])
+def test_any_marker_for_a_lost_eye_is_lost(tmp_path, marker):
+    content = ASC.replace("   .\t", f" {marker}\t").replace("401.0", "301.0")
+    assert_samples(read(tmp_path, content), TIMES, [*POINTS[:-1], (301, 301)])
+
+
+def test_pictures_loaded_together_are_shown_together(tmp_path):
+    loads = [(800, "cross.png"), (990, "prior.png"), (991, "current.png")]
+    messages = "".join(f"MSG\t{time} !V IMGLOAD TOP_LEFT {name} 0 0\n" for time, name in loads)
+    stimuli = read(tmp_path, messages + ASC[ASC.index("START") :]).stimuli
+    assert [(shown.name, shown.end) for shown in stimuli[:3]] == [
+        ("cross.png", 0.99),
+        ("prior.png", 1.003),
+        ("current.png", 1.003),
+    ]

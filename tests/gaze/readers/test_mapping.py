@@ -30,6 +30,7 @@ def test_smi_reads_through_a_mapping(tmp_path):
         ({"unit": "mm", "origin": "centre-down"}, 10, 20, (1040, 580)),
         ({"unit": "degrees", "origin": "centre-up"}, 45, 0, (3400, 500)),
         ({"unit": "pixels"}, 0, 0, LOST),
+        ({"unit": "pixels"}, -32768, -32768, LOST),
         ({"lost_values": []}, 0, 0, (0, 0)),
         ({"lost_values": [9999]}, 9999, 9999, LOST),
     ],
@@ -39,7 +40,7 @@ def test_units_and_origins(tmp_path, mapping, x, y, expected):
 
 
 def test_a_plain_table_may_state_its_units_and_validity(tmp_path):
-    gaze = read(tmp_path, "Time (ms);X [px];Y [px];Valid\n10;1,5;2;TRUE\n20;3;4;FALSE\n30;;4;TRUE\n")
+    gaze = read(tmp_path, "Timestamp (ms);X [px];Y [px];Valid\n10;1,5;2;TRUE\n20;3;4;FALSE\n30;;4;TRUE\n")
     assert_samples(gaze, [0.01, 0.02, 0.03], [(1.5, 2), LOST, LOST])
 
 
@@ -84,10 +85,20 @@ def test_a_wrong_mapping_is_explained(text, message):
         (["", 5.1, "", 5.3, 5.4, 5.5, ""], [5, 5.1, 5.2, 5.3, 5.4, 5.5, 5.6], range(7)),
         ([5, 5.1, 0, 5.3, 5.4], [5, 5.1, 5.2, 5.3, 5.4], range(5)),
         ([5, 5.1, 5.2, 0, 0], [5, 5.1, 5.2, 5.3, 5.4], range(5)),
+        ([0, 9000.1, 9000.2, 9000.3], [9000, 9000.1, 9000.2, 9000.3], range(4)),
         ([0, 1, 2, 3, 0, 1, 2, 3], range(8), range(8)),
         ([7, 7.1, 2, 2.1], [2, 2.1, 7, 7.1], [2, 3, 0, 1]),
     ],
-    ids=["repeated", "swapped", "missing", "a stray zero", "zeros at the end", "a restart", "stretches out of order"],
+    ids=[
+        "repeated",
+        "swapped",
+        "missing",
+        "a stray zero",
+        "zeros at the end",
+        "a zero first",
+        "a restart",
+        "stretches out of order",
+    ],
 )
 def test_bad_stamps_lose_no_rows(tmp_path, stamps, times, order):
     assert_samples(read(tmp_path, table(stamps)), times, [(500 + row, 300) for row in order])
@@ -109,3 +120,7 @@ def test_a_damaged_export_is_read_or_refused_by_name(tmp_path_factory, content, 
     except InputError as error:
         outcome = "export.txt" in str(error)
     assert outcome
+
+
+def test_a_title_that_names_the_columns_is_not_the_header(tmp_path):
+    assert_samples(read(tmp_path, "Gaze as time, x, y\n" + table([2])), [2], [(500, 300)])
