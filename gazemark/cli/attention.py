@@ -1,10 +1,10 @@
 import json
-import math
 from pathlib import Path
 
 import click
 
 from gazemark.annotations.label_file import image_path
+from gazemark.cli.numbers import NumberRange
 from gazemark.cli.progress import progress_bar
 from gazemark.gaze.attention.analysis import Analysis, Row
 from gazemark.gaze.attention.graph import RADIUS_MM, build_graph
@@ -12,12 +12,7 @@ from gazemark.gaze.attention.path import trace_paths
 from gazemark.gaze.attention.regions import VERSION
 from gazemark.gaze.attention.sparsify import EDGE_RATIO
 from gazemark.gaze.folder import read_folder
-
-
-def _a_number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
-    if value is not None and math.isnan(value):
-        raise click.BadParameter("it is not a number.")
-    return value
+from gazemark.platform.errors import InputError
 
 
 @click.command()
@@ -25,23 +20,23 @@ def _a_number(context: click.Context, parameter: click.Parameter, value: float |
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The JSON file to write.")
 @click.option(
     "--edge-ratio",
-    type=click.FloatRange(0, 1, min_open=True),
+    type=NumberRange(0, 1, min_open=True),
     default=EDGE_RATIO,
     show_default=True,
-    callback=_a_number,
     help="The share of the edges to keep.",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Fixes which edges are drawn.")
 @click.option(
     "--radius-mm",
-    type=click.FloatRange(0.1, 1000),
-    callback=_a_number,
+    type=NumberRange(0.1, 1000),
     help=f"The radius of a cluster.  [default: {RADIUS_MM:g}, less on a small field of view]",
 )
 @click.option("--curves", is_flag=True, help="Add the three measures at every edge ratio from 0.05 to 1.")
 def command(folder: Path, out: Path, edge_ratio: float, seed: int, radius_mm: float | None, curves: bool) -> None:
     """Write the attention graphs of a recording folder: one for each study that was shown."""
     source = read_folder(folder)
+    if out.resolve() in source.files:
+        raise InputError(f"{out}: --out would overwrite a file of the recording.")
     beside = out.parent.resolve()
     names = [
         {"image": image.path and image_path(image.path, beside), "series": image.series, "phase": image.phase}

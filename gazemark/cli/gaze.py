@@ -8,6 +8,7 @@ from typing import Any
 import click
 import polars as pl
 
+from gazemark.cli.numbers import NumberRange
 from gazemark.gaze.fixations import detect_fixations
 from gazemark.gaze.quality import quality_report
 from gazemark.gaze.readers.mapping import Mapping
@@ -17,7 +18,7 @@ from gazemark.gaze.recording import Samples, Screen, Track
 from gazemark.platform.errors import InputError
 
 FILE = click.Path(path_type=Path, dir_okay=False)
-MILLIMETRES = click.FloatRange(1, 100_000)
+MILLIMETRES = NumberRange(1, 100_000)
 
 
 @click.group()
@@ -71,9 +72,8 @@ def fixations(out: Path, **reading: Any) -> None:
     track = _track(**reading)
     found = detect_fixations(track.samples, track.screen)
     x, y = found.points.round(2).T
-    _write(
-        pl.DataFrame({"start": found.start.round(6), "end": found.end.round(6), "x": x, "y": y}), out, reading["file"]
-    )
+    frame = pl.DataFrame({"start": found.start.round(6), "end": found.end.round(6), "x": x, "y": y})
+    _write(frame, out, reading["file"])
     click.echo(f"{len(found):,} fixations.")
 
 
@@ -116,5 +116,6 @@ def _from_zero(samples: Samples) -> Samples:
 def _write(frame: pl.DataFrame, out: Path, source: Path) -> None:
     if out.exists() and out.samefile(source):
         raise InputError(f"{out}: --out would overwrite the tracker's file.")
+    out.parent.mkdir(parents=True, exist_ok=True)
     with out.open("wb") as file:
         frame.write_csv(file)

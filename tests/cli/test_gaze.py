@@ -21,9 +21,9 @@ def run(tmp_path, monkeypatch):
 
 
 def test_convert_writes_a_row_a_sample_with_lost_ones_empty(run, tmp_path):
-    result = run(GAZEPOINT_ANALYSIS, "convert", "--out", "out.csv", "--screen", "2000x1000")
+    result = run(GAZEPOINT_ANALYSIS, "convert", "--out", "new/out.csv", "--screen", "2000x1000")
     assert result.output == "Gazepoint data: 3 samples over 0.0 s, 33.3% lost.\n"
-    assert (tmp_path / "out.csv").read_text() == "time,x,y\n0.0,500.0,500.0\n0.016,,\n0.032,-200.0,1200.0\n"
+    assert (tmp_path / "new/out.csv").read_text() == "time,x,y\n0.0,500.0,500.0\n0.016,,\n0.032,-200.0,1200.0\n"
 
 
 @pytest.mark.parametrize("mapping", ["mapping.json", '{"time": "t", "time_unit": "ms"}'])
@@ -46,7 +46,7 @@ def test_fixations_and_quality(run, tmp_path):
         (GAZEPOINT_ANALYSIS, ["--out", "out.csv"], "export.txt: positions are fractions"),
         ("time,x,y\n", ["--out", "out.csv"], "export.txt: holds no gaze samples"),
         ("time,x,y\n0,1,2", ["--out", "export.txt"], "would overwrite"),
-        ("time,x,y\n0,1,2", ["--out", "no/out.csv"], "no/out.csv: No such file"),
+        ("time,x,y\n0,1,2", ["--out", "out.csv", "--width-mm", "nan"], "nan is not a number"),
         ("time,x,y\n0,1,2", ["--out", "out.csv", "--screen", "wide"], "as in 1920x1080"),
     ],
 )

@@ -58,6 +58,8 @@ def _placements(table: Table) -> list[Placement]:
     rects = np.column_stack([table.numbers(name, complete=True) for name in RECT])
     for name, sizes in zip(RECT[2:], rects.T[2:], strict=True):
         table.refuse(sizes <= 0, name, "must be above 0")
+    for name in filter(table.has, CLIP[2:]):
+        table.refuse(table.numbers(name) < 0, name, "must not be negative")
     rotations = np.array([angle or 0 for angle in _integers(table, "rotation")], float)
     table.refuse(rotations % 90 != 0, "rotation", "is not a multiple of 90 degrees")
     flips = [table.flags(name).tolist() if table.has(name) else [False] * len(table) for name in ("flip_x", "flip_y")]

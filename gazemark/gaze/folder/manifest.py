@@ -9,6 +9,8 @@ from gazemark.gaze.readers.mapping import Mapping
 
 MANIFEST = "recording.json"
 VERSION = 1
+AS_WRITTEN = Mapping(time_unit="s", unit="pixels", lost_values=())
+"""The mapping of the gaze that Gazemark writes, which leaves nothing to doubt."""
 
 
 class ScreenEntry(Document):
@@ -33,6 +35,11 @@ class TrackEntry(Document):
     gaze_start: float | None = None
     source: str | None = Field(None, min_length=1, max_length=60)
     targets: tuple[TargetEntry, ...] = ()
+
+    @property
+    def is_exported(self) -> bool:
+        """A live reading may have had a screen whose tracker stopped early or never connected."""
+        return self.mapping == AS_WRITTEN
 
 
 class Manifest(TrackEntry):

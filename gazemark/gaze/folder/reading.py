@@ -27,6 +27,8 @@ class RecordingFolder:
     audio: Path | None
     audio_start: float
     simulated: bool
+    files: frozenset[Path] = frozenset()
+    """The resolved path of everything that the folder names, and of recording.json."""
 
 
 def read_folder(
@@ -46,7 +48,8 @@ def read_folder(
     if not (folder / MANIFEST).is_file():
         cause = f"has no {MANIFEST}, so it is not a recording folder" if folder.exists() else "does not exist"
         raise InputError(f"{folder}: {cause}.")
-    manifest = Manifest.load(_part(folder, "manifest", MANIFEST, within))
+    manifest_file = _part(folder, "manifest", MANIFEST, within)
+    manifest = Manifest.load(manifest_file)
     shelf = ImageShelf(folder, within, open_image, find_study)
     files = [_part(folder, "gaze", entry.gaze, within) for entry in manifest.tracks]
     audio = _part(folder, "audio", manifest.audio, within) if manifest.audio else None
@@ -61,18 +64,16 @@ def read_folder(
         if len(track.samples) and (shown := [view for view in views if view.track == index]):
             start, end = track.samples.time[[0, -1]]
             _check_overlap(file, "gaze", start, end, shown)
-            if entry.source is None and max(view.end for view in shown) - start > MOST_OVERRUN * max(end - start, 1):
-                raise InputError(
-                    f"{displays}: its times run to {max(view.end for view in shown):.0f} s, but the gaze ends at "
-                    f"{end:.0f} s. The displays must be in seconds."
-                )
+            if displays and not entry.is_exported:
+                _check_seconds(displays, start, end, shown)
     if not views:
         cause = "has no rows" if displays else 'names no "displays", and the gaze file names no image that was shown'
         raise InputError(f"{displays or folder / MANIFEST}: {cause}.")
     if audio and audio_duration:
         _check_overlap(audio, "audio", manifest.audio_start, manifest.audio_start + audio_duration(audio), views)
     recording = Recording(tracks, sorted(views, key=lambda view: view.start), shelf.stacks)
-    return RecordingFolder(recording, shelf.sources, audio, manifest.audio_start, manifest.simulated)
+    named = frozenset(filter(None, [manifest_file, *files, audio, displays, *(image.path for image in shelf.sources)]))
+    return RecordingFolder(recording, shelf.sources, audio, manifest.audio_start, manifest.simulated, named)
 
 
 def _part(folder: Path, role: str, name: str, within: Path | None) -> Path:
@@ -90,8 +91,7 @@ def _read_track(path: Path, entry: TrackEntry, within: Path | None) -> tuple[Tra
     options = ReadOptions((screen.width_px, screen.height_px), screen.width_mm, screen.distance_mm, entry.part, within)
     gaze = read_gaze(path, options, entry.mapping)
     samples, stimuli = gaze.samples, gaze.stimuli
-    # A live reading, which states its source, may have had a screen whose tracker never connected.
-    if not len(samples) and entry.source is None:
+    if not len(samples) and not entry.is_exported:
         raise InputError(f"{path}: holds no gaze samples.")
     if gaze.restarts:
         raise InputError(
@@ -104,6 +104,15 @@ def _read_track(path: Path, entry: TrackEntry, within: Path | None) -> tuple[Tra
         stimuli = [replace(shown, start=shown.start + shift, end=shown.end + shift) for shown in stimuli]
     targets = tuple(Target(**target.model_dump()) for target in entry.targets)
     return Track(screen, samples, targets, entry.source or gaze.source), stimuli
+
+
+def _check_seconds(displays: Path, gaze_start: float, gaze_end: float, views: Sequence[View]) -> None:
+    last = max(view.end for view in views)
+    if last - gaze_start > MOST_OVERRUN * max(gaze_end - gaze_start, 1):
+        raise InputError(
+            f"{displays}: its times run to {last:.0f} s, but the gaze ends at {gaze_end:.0f} s. "
+            "The displays must be in seconds."
+        )
 
 
 def _check_overlap(path: Path, stream: str, start: float, end: float, views: Sequence[View]) -> None:

@@ -10,12 +10,11 @@ import polars as pl
 
 from gazemark.gaze.folder.displays import CLIP, RECT, WINDOW
 from gazemark.gaze.folder.images import ImageSource
-from gazemark.gaze.folder.manifest import MANIFEST, VERSION, Manifest, TrackEntry
+from gazemark.gaze.folder.manifest import AS_WRITTEN, MANIFEST, VERSION, Manifest, TrackEntry
 from gazemark.gaze.readers.reading import samples_frame
 from gazemark.gaze.recording import Recording, Track, View
 
 DISPLAYS = "displays.csv"
-AS_WRITTEN = {"time_unit": "s", "unit": "pixels", "lost_values": []}
 
 
 def write_folder(

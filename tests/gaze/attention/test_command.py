@@ -9,6 +9,7 @@ from gazemark.cli import main
 from gazemark.gaze.attention.regions import find_regions
 from gazemark.gaze.folder import read_folder
 from gazemark.gaze.recording import Samples
+from tests.gaze.recordings import write_recording
 
 
 def run(*arguments):
@@ -41,6 +42,13 @@ def test_a_bad_edge_ratio_is_refused(ratio, tmp_path):
     result = run(tmp_path, "--out", tmp_path / "graph.json", "--edge-ratio", ratio)
     assert result.exit_code == 2
     assert "--edge-ratio" in result.stderr
+
+
+def test_the_recording_is_never_overwritten(tmp_path):
+    manifest = write_recording(tmp_path / "reading", seconds=2) / "recording.json"
+    before = manifest.read_bytes()
+    assert "would overwrite" in run(manifest.parent, "--out", manifest).stderr
+    assert manifest.read_bytes() == before
 
 
 def test_a_folder_that_is_no_recording_is_named(tmp_path):

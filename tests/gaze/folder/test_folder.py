@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from gazemark.gaze.folder import read_folder, write_folder
+from gazemark.gaze.folder.displays import CLIP
 from gazemark.gaze.recording import Recording, Samples, Track
 from gazemark.platform.errors import InputError
 from gazemark.studies.sources import open_images
@@ -79,6 +80,9 @@ def test_series_and_phase_choose_among_dicom(make, shared_data):
         ({"gaze": "time,x,y\n" + "0,5,5\n1,5,5\n2,5,5\n3,5,5\n" * 2}, "clock starts again"),
         ({"audio": "a.png", "audio_start": 3}, "do not overlap. The audio runs from 3.000 to 13.000 s"),
         ({"displays": f"{HEADER}\n0,2000,a.png,0,0,9,9"}, "The displays must be in seconds"),
+        ({"displays": f"{HEADER}\n0,2000,a.png,0,0,9,9", "source": "Tobii"}, "The displays must be in seconds"),
+        ({"displays": f"{HEADER},{','.join(CLIP)}\n1,2,a.png,0,0,9,9,0,0,-4,4"}, 'clip_width "-4" must not be'),
+        ({"target": [{"start": 1, "end": 2, "x": 3, "y": 4}]}, 'did you mean "targets"'),
         ({"displays": HEADER}, "displays.csv: has no rows"),
         ({"displays": None}, 'names no "displays"'),
         ({"displays": f"{HEADER}\n1,2,gone.png,0,0,9,9"}, 'displays.csv, line 2: the image "gone.png" does not exist'),
@@ -99,6 +103,11 @@ def test_series_and_phase_choose_among_dicom(make, shared_data):
 def test_a_bad_folder_names_the_cause(make, changes, message):
     with pytest.raises(InputError, match=message):
         read_folder(make(**changes), audio_duration=lambda path: 10.0)
+
+
+def test_a_labs_own_keys_are_left_alone(make):
+    folder = make(target="tumour", stimulus="brain MRI", participant=7, tracker={"model": "GP3"})
+    assert len(read_folder(folder).recording.views) == 1
 
 
 def test_a_folder_without_a_manifest(tmp_path):
