@@ -27,7 +27,7 @@ from gazemark.studies.models import (
     pseudonyms_of,
 )
 from gazemark.studies.names import WHOLE_SERIES, Name, names_of
-from gazemark.studies.privacy.descriptions import clean_description, sequence_in_name
+from gazemark.studies.privacy.descriptions import Identity, clean_description, sequence_in_name
 from gazemark.studies.queries import where_in
 from gazemark.studies.sources import FileStack
 from gazemark.studies.writing import Layout, write_pixels
@@ -192,7 +192,8 @@ class Staging:
         else:
             file_name = stack.slices[0].source.name.rpartition("/")[2]
             series.modality = hints.modality or stack.modality
-            series.description = clean_description(hints.description) or sequence_in_name(file_name)
+            described = clean_description(hints.description, Identity.of_patient(hints.patient))
+            series.description = described or sequence_in_name(file_name)
             series.frame_of_reference = self.pseudonyms.uid(entry.study.name if series.in_patient else series.key)
 
     def _not_among(self, stored: list[Series]) -> list[Series]:

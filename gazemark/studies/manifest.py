@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -31,6 +31,7 @@ COLUMNS = {
     "slice_max": ("slice_max", "z_max", "zmax", "slice"),
 }
 CORNERS = ("x_min", "y_min", "x_max", "y_max")
+ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 NOT_A_MANIFEST = "a table without a column `file` and a column `patient`, `study`, `mask` or `x_min`"
 
 Cell = TypeVar("Cell")
@@ -98,9 +99,18 @@ def _rows(table: Table) -> list[Row]:
         if (partial := given.any(axis=1) & ~given.all(axis=1)).any():
             raise table.error(int(partial.argmax()), "the box lacks a corner")
         corners = [tuple(box) if whole else None for box, whole in zip(values.tolist(), given[:, 0], strict=True)]
-    texts = [
+    files, patients, *texts = (
         column(key, table.texts, "") for key in ("file", "patient", "study", "modality", "description", "mask", "label")
-    ]
+    )
+    for row, cell in enumerate(patients):
+        if ROUNDED_ID.fullmatch(cell):
+            raise table.error(row, "a spreadsheet has rounded the patient's id, as in 1.23E+11. Save it as text")
     numbers = [column(key, table.integers, None) for key in ("series", "phase", "slice_min", "slice_max")]
-    rows = (Row(*cells) for cells in zip(table.cells[LINE].to_list(), *texts, *numbers, corners, strict=True))
-    return [replace(row, patient="") if PLACEHOLDER.fullmatch(row.patient) else row for row in rows if row.file]
+    columns = (table.cells[LINE].to_list(), files, map(_patient, patients), *texts, *numbers, corners)
+    rows = (Row(*cells) for cells in zip(*columns, strict=True))
+    return [row for row in rows if row.file]
+
+
+def _patient(cell: str) -> str:
+    """A column of whole numbers with a gap in it is often saved as 106494.0."""
+    return "" if PLACEHOLDER.fullmatch(cell) else re.sub(r"^(\d+)[.,]0$", r"\1", cell)

@@ -15,6 +15,7 @@ from gazemark.studies.lookup import Match, find_images
 from gazemark.studies.manifest import Row, read_manifest
 from gazemark.studies.models import Outcome, Reference, Series, Study, pseudonyms_of
 from gazemark.studies.names import WHOLE_SERIES, Name, NameIndex, names_of
+from gazemark.studies.privacy.descriptions import Identity
 from gazemark.studies.references import masks
 from gazemark.studies.references.pairing import Pairing, in_mask_folder, mask_name
 from gazemark.studies.references.storing import box_part, reference_rows, save_references
@@ -135,15 +136,16 @@ class Sidecars:
         if not (row.mask or row.corners):
             return
         series, index = _chosen(matches, row)
+        label = Identity.of_patient(row.patient).removed_from(row.label)
         if entry.masks:
             if len({mask.series_key for mask in entry.masks}) > 1:
                 raise UnreadableError("its mask's name fits several files")
             at = index if row.slice_min is None else row.slice_min
             for mask in (mask for mask in entry.masks if mask.modality != "SEG"):
-                self._attach(mask.sources[0], [series], partial(_mask_parts, mask, at), row.label)
+                self._attach(mask.sources[0], [series], partial(_mask_parts, mask, at), label)
         elif row.corners:
             slices = (index, index) if row.slice_min is None else (row.slice_min, row.slice_max)
-            self._references += reference_rows(series, [box_part(row.corners, slices, series.geometry)], row.label)
+            self._references += reference_rows(series, [box_part(row.corners, slices, series.geometry)], label)
         else:
             raise UnreadableError("its mask is not in this import")
 

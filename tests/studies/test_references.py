@@ -69,6 +69,28 @@ def test_a_later_manifest_names_the_patient_but_never_changes_one(project, tmp_p
     assert Study.objects.get().patient == patient is not None
 
 
+def test_a_manifests_patient_is_not_kept_in_its_other_cells(project, tmp_path):
+    for seed in range(2):
+        builders.picture(tmp_path / f"{seed}.png", seed)
+    (tmp_path / "m.csv").write_text(
+        "file,patient,description,finding,x_min,y_min,x_max,y_max\n"
+        "0.png,4471,T2 4471,mass 4471,1,1,2,2\n"
+        "1.png,Edwina Head,Head T2,mass Head,1,1,2,2\n"
+    )
+    import_path(project, tmp_path)
+    assert list(Reference.objects.values_list("label", "series__description")) == [("mass", "T2")] * 2
+
+
+def test_ids_that_a_spreadsheet_took_for_numbers_neither_split_nor_merge_patients(project, tmp_path):
+    for seed in range(2):
+        builders.picture(tmp_path / f"{seed}.png", seed)
+    (tmp_path / "m.csv").write_text("file,patient\n0.png,1.06E+11\n1.png,1.06E+11\n")
+    assert "line 2: a spreadsheet has rounded" in import_path(project, tmp_path).problems()[0]
+    (tmp_path / "m.csv").write_text("file,patient\n0.png,106494.0\n1.png,106494\n")
+    import_path(project, tmp_path)
+    assert Patient.objects.get().studies.count() == 2
+
+
 def test_a_faulty_manifest_is_reported_without_its_cells(project, tmp_path):
     builders.picture(tmp_path / "a.png")
     (tmp_path / "boxes.csv").write_text("file,x_min,y_min,x_max,y_max\na.png,Quillfeather,1,2,3\n")
@@ -168,7 +190,7 @@ def test_a_dicom_seg_finds_its_series_after_de_identification(project, tmp_path,
     assert import_path(project, tmp_path / "seg.dcm").counts["reference"] == 1
 
     references = Reference.objects.order_by("value")
-    assert [reference.label for reference in references] == ["Tumour by", "Vessel"]
+    assert [reference.label for reference in references] == ["Tumour", "Vessel"]
     assert np.array_equal(sum(reference.value * whole(reference) for reference in references), labels)
 
 

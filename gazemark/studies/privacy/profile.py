@@ -1,7 +1,7 @@
 """The basic confidentiality profile of DICOM PS3.15, with the options for cleaned descriptions and shifted dates.
 
-It is stricter than the standard's table: private and unknown attributes go, and so does every name, date, UID and
-long text that the table does not list.
+It is stricter than the standard's table: private and unknown attributes go, and so does every name, date, id and
+long text that the table does not list. Short text is cleaned, unless equipment or a standard wrote it.
 """
 
 import re
@@ -34,6 +34,9 @@ NAMES = (
     "PatientName",
     "OtherPatientNames",
     "PatientBirthName",
+    "PatientMotherBirthName",
+    "ResponsiblePerson",
+    "PhysiciansOfRecord",
     "ReferringPhysicianName",
     "PerformingPhysicianName",
     "OperatorsName",
@@ -41,8 +44,19 @@ NAMES = (
     "NameOfPhysiciansReadingStudy",
 )
 CODES = ("PatientID", "OtherPatientIDs", "AccessionNumber", "PatientBirthDate")
-DUMMIES = {"DA": "19000101", "TM": "000000", "DT": "19000101000000", "AS": "000D", "PN": "Removed^", "CS": "REMOVED"}
-DUMMIES |= {"LO": "Removed", "SH": "Removed", "AE": "REMOVED", "ST": "Removed", "LT": "Removed", "UC": "Removed"}
+SHORT_TEXT = ("LO", "SH", "UC")
+TECHNICAL_TEXT = re.compile(
+    "Manufacturer|Version|Kernel|SequenceName|Coil(Element)?Name|Filter|Nucleus|Correction|ReconstructionMethod"
+    "|RescaleType|LUTType|StackID|PrivateCreator|CodeValue|CodeMeaning|CodingSchemeDesignator"
+)
+"""In the keywords of what equipment or a standard writes, rather than a person."""
+IDENTIFIER = re.compile("ID|Identifi|Number|Address")
+STANDARD_SCHEMES = frozenset({"DCM", "FMA", "LN", "NCIt", "RADLEX", "SCT", "SNM3", "SRT", "UCUM"})
+PATIENT_GROUPS = (0x0010, 0x0038)
+DUMMIES = {
+    **{"DA": "19000101", "TM": "000000", "DT": "19000101000000", "AS": "000D", "PN": "Removed^"},
+    **dict.fromkeys((*SHORT_TEXT, "ST", "LT", "CS", "AE"), "REMOVED"),
+}
 OPTIONS = {
     "113100": "Basic Application Confidentiality Profile",
     "113105": "Clean Descriptors Option",
@@ -115,9 +129,16 @@ class HeaderCleaner:
             value = DUMMIES.get(vr)
         elif action is Action.SHIFT:
             value = "".join(self._shifted(as_text(value)[:8], as_text(value)[8:]))
-        elif action is Action.CLEAN or (vr in ("LO", "SH", "UC") and self._identity.occurs_in(as_text(value))):
-            value = clean_description(as_text(value), self._identity)
+        elif action is Action.CLEAN or (vr in SHORT_TEXT and self._may_identify(dataset, element)):
+            blank = "" if element.keyword in DESCRIPTIONS else DUMMIES[vr]
+            value = [clean_description(part, self._identity) or blank for part in as_text(value).split("\\")]
         return DataElement(tag, vr, value)
+
+    def _may_identify(self, dataset: Dataset, element: DataElement) -> bool:
+        """Of technical text. A hospital's own codes say whatever its staff typed."""
+        is_code = element.keyword.endswith(("CodeValue", "CodeMeaning", "CodingSchemeDesignator"))
+        is_local = is_code and text(dataset, "CodingSchemeDesignator") not in STANDARD_SCHEMES
+        return is_local or self._identity.occurs_in(as_text(element.value))
 
     def _cleaned_item(self, item: Dataset) -> Dataset:
         elements = [self._cleaned(item, int(tag)) for tag in list(item.keys())]
@@ -176,6 +197,10 @@ def _action(tag: int) -> Action:
         return Action.REMOVE if vr == "SQ" else Action.NEW_UID if vr == "UI" else listed
     if listed is not None:
         return listed
+    if tag >> 16 in PATIENT_GROUPS and keyword != "AnatomicalOrientationType":
+        return Action.REMOVE
+    if vr in SHORT_TEXT and not TECHNICAL_TEXT.search(keyword):
+        return Action.DUMMY if IDENTIFIER.search(keyword) else Action.CLEAN
     if vr == "UI":
         is_a_kind = re.search("ClassUID|SyntaxUID|CodingScheme|ContextUID|MappingResource", keyword)
         return Action.KEEP if is_a_kind else Action.NEW_UID

@@ -18,6 +18,10 @@ from gazemark.studies.privacy.descriptions import Identity, clean_description, s
         "sT1W_3D_TFE",
         "L MLO",
         "Lung 0.625mm (MIP)",
+        "cine_long_axis",
+        "TOF circle of Willis",
+        "Abdomen 3.0 Br40 3",
+        "t1_fl3d_tra_fs",
     ],
 )
 def test_what_scanners_write_is_kept(text):
@@ -34,6 +38,17 @@ def test_what_scanners_write_is_kept(text):
         ("FLAIR for Dr Stone", "FLAIR for"),
         ("knee tel 555-201-7788 j.doe@example.org", "knee"),
         ("HEAD 93y Wu 李", "HEAD"),
+        ("Thorax p.a.", "Thorax pa"),
+        ("CT Head JS", "CT Head"),
+        ("t2_tse_jrs", "t2_tse"),
+        ("knee R.C.S.", "knee"),
+        ("knee J Tran", "knee"),
+        ("Long CT CHEST", "CT CHEST"),
+        ("Chest Stone, Max", "Chest"),
+        ("T2 Smallbone", "T2"),
+        ("knee Mr. Head", "knee"),
+        ("CT MRN 4471 902 age 93 1.25mm", "CT 1.25mm"),
+        ("CT patient 12 #4471", "CT"),
     ],
 )
 def test_names_dates_and_numbers_go(text, cleaned):

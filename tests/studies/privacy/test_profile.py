@@ -1,4 +1,5 @@
 import io
+import re
 import struct
 import subprocess
 import zipfile
@@ -7,7 +8,7 @@ from datetime import datetime
 import pydicom
 import pytest
 from dicomanonymizer.dicom_anonymization_databases import dicomfields_2026c as table
-from pydicom.datadict import dictionary_has_tag, dictionary_VR
+from pydicom.datadict import DicomDictionary, dictionary_has_tag, dictionary_VR
 from pydicom.filereader import read_dataset
 from pydicom.uid import ImplicitVRLittleEndian
 
@@ -79,6 +80,25 @@ def test_what_the_table_does_not_list_goes_too(tmp_path):
     assert "IconImageSequence" not in result
     assert (result.ConvolutionKernel, result.PatientIdentityRemoved) == ("B70f", "YES")
     assert result.ImagePositionPatient == dataset.ImagePositionPatient
+
+
+def test_people_and_ids_that_the_header_names_nowhere_else_go_too(tmp_path):
+    dataset = instance(0, Manufacturer="Acme", ManufacturerModelName="QuillfeatherM")
+    technical = re.compile("Manufacturer|Version|Kernel|Name|Filter|Nucleus|Method|Type|StackID|Creator|Cod")
+    for tag, (vr, _, _, _, keyword) in DicomDictionary.items():
+        if vr in ("LO", "SH", "UC") and tag >> 16 > 4 and tag not in dataset and not technical.search(keyword):
+            dataset.add_new(tag, vr, "7741" if re.search("ID|Number|Date", keyword) else "Zebedee")
+    dataset.AcquisitionProtocolName = "T2 Zebedee"
+    dataset.ProcedureCodeSequence = [item(CodeValue="Zebedee", CodingSchemeDesignator="L", CodeMeaning="CT Zebedee")]
+    dataset.AnatomicRegionSequence = [item(CodeValue="818981001", CodingSchemeDesignator="SCT", CodeMeaning="Belly")]
+
+    result = cleaned(tmp_path, dataset)
+
+    texts = [element for element in result.iterall() if element.VR in ("LO", "SH", "UC")]
+    assert len(texts) > 100
+    assert [element.keyword for element in texts if re.search("Zebedee|Quill|^7741$", str(element.value))] == []
+    assert (result.Manufacturer, result.AcquisitionProtocolName) == ("Acme", "T2")
+    assert result.AnatomicRegionSequence == dataset.AnatomicRegionSequence
 
 
 def test_replacements_are_consistent_in_a_project_and_differ_between_projects(tmp_path):
