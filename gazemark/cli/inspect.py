@@ -4,8 +4,7 @@ from pathlib import Path
 import click
 
 from gazemark.cli.progress import progress_bar
-from gazemark.studies.inspection import describe, summary
-from gazemark.studies.sources import require_images, scan
+from gazemark.studies.inspection import describe, inspected, summary
 
 
 @click.command("inspect")
@@ -17,8 +16,7 @@ def command(path: Path, as_json: bool) -> None:
     Nothing is stored or de-identified. Files that cannot be read are named on standard error.
     """
     with progress_bar() as progress:
-        found = scan(path, progress)
-    require_images(path, found)
+        found = inspected(path, progress)
     for error in found.failed:
         click.echo(f"Left out {error}", err=True)
     click.echo(json.dumps([describe(stack) for stack in found.stacks], indent=2) if as_json else summary(found.stacks))

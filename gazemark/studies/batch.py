@@ -13,6 +13,7 @@ from gazemark.studies.queries import where_in
 from gazemark.studies.report import Report
 from gazemark.studies.sidecars import Sidecars
 from gazemark.studies.sources import FileStack, Scan, scan
+from gazemark.studies.sources.damage import unreadable, without_files
 from gazemark.studies.sources.files import FileError
 
 SLICES_PER_COMMIT = 1000
@@ -90,7 +91,8 @@ def _groups(stacks: Sequence[FileStack]) -> list[list[FileStack]]:
     size = SLICES_PER_COMMIT
     for phases in by_series.values():
         if size >= SLICES_PER_COMMIT:
-            groups, size = [*groups, []], 0
+            groups.append([])
+            size = 0
         groups[-1] += phases
         size += sum(len(stack.slices) for stack in phases)
     return groups
@@ -110,19 +112,8 @@ def _add(staged: Staging, stack: FileStack, hints: Hints, report: Report, progre
         staged.add(stack, hints, progress, exact=False)
         return stack
     except FileError as error:
-        report.record(error.source, Outcome.FAILED, error.cause)
-        lost = {error.source}
-    if stack.format != "dicom":
-        return None
-    for image in stack.slices:
-        try:
-            if image.source not in lost:
-                image.read()
-        except FileError as error:
-            report.record(error.source, Outcome.FAILED, error.cause)
-            lost.add(error.source)
-    if lost.issuperset(stack.sources):
-        return None
-    from gazemark.studies.sources.dicom.series import without_files
-
-    return _add(staged, without_files(stack, lost), hints, report, progress)
+        errors = {error.source: error} | unreadable(image for image in stack.slices if image.source is not error.source)
+    for source, failure in errors.items():
+        report.record(source, Outcome.FAILED, failure.cause)
+    rest = without_files(stack, errors)
+    return None if rest is None else _add(staged, rest, hints, report, progress)

@@ -1,10 +1,9 @@
 """Stores stacks in a project in two steps: slow work on files first, then one short transaction."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -18,24 +17,21 @@ from gazemark.platform.progress import Progress, no_progress, portion
 from gazemark.studies import pixels, versions
 from gazemark.studies.models import (
     SLICE_KEY_BYTES,
-    Alias,
-    Patient,
     PendingFolder,
     ProjectKey,
     Series,
     Study,
     pseudonyms_of,
 )
-from gazemark.studies.names import WHOLE_SERIES, Name, names_of
+from gazemark.studies.names import SERIES_ID, WHOLE_SERIES, Name, names_of
 from gazemark.studies.privacy.descriptions import Identity, clean_description, sequence_in_name
 from gazemark.studies.queries import where_in
+from gazemark.studies.saving import Entry, save_entries
 from gazemark.studies.sources import FileStack
 from gazemark.studies.writing import Layout, write_pixels
 
 if TYPE_CHECKING:
     from gazemark.studies.header_writing import HeaderWriter
-
-SERIES_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
@@ -46,17 +42,6 @@ class Hints:
     study: str = ""
     modality: str = ""
     description: str = ""
-
-
-@dataclass
-class Entry:
-    series: Series
-    is_new: bool
-    study: Study
-    """Unsaved: what to create if there is none of that name."""
-    patient: str
-    """The pseudonym, or empty."""
-    names: list[tuple[Name, int]] = field(default_factory=list)
 
 
 class Staging:
@@ -113,26 +98,14 @@ class Staging:
 
     def commit(self) -> list[Series]:
         """The series of each stack, in order. Call it once, inside your own transaction if you have one."""
-        aliases = [(entry, name.keyed(self.pseudonyms), at) for entry in self.entries for name, at in entry.names]
+        for entry in self.entries:
+            entry.names = [(name.keyed(self.pseudonyms), at) for name, at in entry.names]
         with transaction.atomic():
             # Imports into one project take turns here, so none can add what another just has.
             ProjectKey.objects.select_for_update().get(project=self.project)
             if self._written and not PendingFolder.objects.filter(id=self._pending.id).delete()[0]:
                 raise InputError("The import stood still for a day and was given up. Start it again.")
-            stored = list(where_in(Series.objects.all(), "key", (entry.series.key for entry in self.entries)))
-            new = self._not_among(stored)
-            self._save_studies()
-            marked = versions.settle(new, [series for series in stored if not series.superseded])
-            Series.objects.bulk_create(new, batch_size=500)
-            Series.objects.bulk_update(marked, ["superseded"])
-            rows = [
-                Alias(
-                    series=e.series, stem=name.stem, extension=name.extension, folders="/".join(name.folders), slice=at
-                )
-                for e, name, at in aliases
-            ]
-            rows += [alias for old in marked for alias in versions.inherited_aliases(old, new)]
-            Alias.objects.bulk_create(rows, batch_size=2000, ignore_conflicts=True)
+            self.new_studies = save_entries(self.project, self.entries)
             transaction.on_commit(lambda: setattr(self, "_durable", True))
         self._committed = True
         return [entry.series for entry in self.entries]
@@ -148,7 +121,7 @@ class Staging:
     def _series_key(self, stack: FileStack) -> str:
         if stack.format == "dicom":
             return self.pseudonyms.key("series", stack.patient.casefold(), stack.study_key, stack.series_key)
-        return self.pseudonyms.key("file", stack.slices[0].identity.partition("/")[0])
+        return self.pseudonyms.key("file", stack.slices[0].instance)
 
     def _fingerprint(self, keys: Sequence[bytes]) -> str:
         return self.pseudonyms.key("stack", b"".join(keys).hex())
@@ -188,47 +161,14 @@ class Staging:
             series.frame_of_reference = self.pseudonyms.uid(stack.frame_of_reference)
             entry.study.description = particulars.study_description
             entry.study.shifted_day = particulars.shifted_day if stack.patient else None
-            entry.names += [(Name.parse(particulars.accession), WHOLE_SERIES)] * bool(particulars.accession)
+            if particulars.accession:
+                entry.names.append((Name.parse(particulars.accession), WHOLE_SERIES))
         else:
             file_name = stack.slices[0].source.name.rpartition("/")[2]
             series.modality = hints.modality or stack.modality
             described = clean_description(hints.description, Identity.of_patient(hints.patient))
             series.description = described or sequence_in_name(file_name)
             series.frame_of_reference = self.pseudonyms.uid(entry.study.name if series.in_patient else series.key)
-
-    def _not_among(self, stored: list[Series]) -> list[Series]:
-        by_fingerprint = {series.fingerprint: series for series in stored}
-        for entry in self.entries:
-            if entry.series.fingerprint in by_fingerprint:
-                entry.series, entry.is_new = by_fingerprint[entry.series.fingerprint], False
-        return [entry.series for entry in self.entries if entry.is_new]
-
-    def _save_studies(self) -> None:
-        new = [entry for entry in self.entries if entry.is_new]
-        ours = Study.objects.filter(project=self.project)
-        studies = {study.name: study for study in where_in(ours, "name", (entry.study.name for entry in new))}
-        created = {entry.study.name: entry.study for entry in reversed(new) if entry.study.name not in studies}
-        for entry in new:
-            entry.series.study = studies.get(entry.study.name) or created[entry.study.name]
-        old_ids = {entry.series.study_id for entry in self.entries} - {study.id for study in created.values()}
-        by_id = {study.id: study for study in (*where_in(ours, "id", old_ids), *created.values())}
-        for entry in self.entries:
-            entry.series.study = by_id[entry.series.study_id]
-        named = give_patients(self.project, [(entry.series.study, entry.patient) for entry in self.entries])
-        Study.objects.bulk_create(reversed(created.values()), batch_size=1000)
-        Study.objects.bulk_update([study for study in named if study.id in old_ids], ["patient"], batch_size=200)
-        self.new_studies = len(created)
-
-
-def give_patients(project: Project, wanted: Sequence[tuple[Study, str]]) -> list[Study]:
-    """Gives each study that has no patient the one with that pseudonym. Returns those studies, not yet saved."""
-    open_studies = {study.id: (study, name) for study, name in reversed(wanted) if name and study.patient_id is None}
-    names = {name for _, name in open_studies.values()}
-    Patient.objects.bulk_create([Patient(project=project, pseudonym=name) for name in names], ignore_conflicts=True)
-    patients = {row.pseudonym: row for row in where_in(Patient.objects.filter(project=project), "pseudonym", names)}
-    for study, name in open_studies.values():
-        study.patient = patients[name]
-    return [study for study, _ in open_studies.values()]
 
 
 @contextmanager

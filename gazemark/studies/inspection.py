@@ -1,10 +1,23 @@
 """What `gazemark inspect` says about stacks, to scripts and to people."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+from gazemark.platform.progress import Progress
 from gazemark.studies.placing import irregularities, plane, tilt_degrees
-from gazemark.studies.sources import FileStack
+from gazemark.studies.sources import FileStack, Scan, require_images, scan
+from gazemark.studies.sources.damage import cut_short, without_files
+
+
+def inspected(path: Path, progress: Progress) -> Scan:
+    """What an import would find, without the files that it would find cut short."""
+    found = scan(path, progress)
+    errors = cut_short(found.stacks)
+    found.failed += errors.values()
+    found.stacks = [rest for stack in found.stacks if (rest := without_files(stack, errors))]
+    require_images(path, found)
+    return found
 
 
 def describe(stack: FileStack) -> dict[str, Any]:
@@ -49,7 +62,8 @@ def summary(stacks: Sequence[FileStack]) -> str:
 
 
 def _notes(stack: FileStack) -> list[str]:
-    return irregularities(stack.geometry) + [f"An import would hold it. {stack.hold_reason}"] * bool(stack.hold_reason)
+    held = [f"An import would hold it. {stack.hold_reason}"] if stack.hold_reason else []
+    return irregularities(stack.geometry) + held
 
 
 def _line(stack: FileStack) -> str:

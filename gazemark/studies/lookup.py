@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from gazemark.platform.errors import InputError
 from gazemark.platform.models import Project
-from gazemark.studies.importing import SERIES_ID
 from gazemark.studies.models import Alias, Patient, Series, SeriesQuerySet, Study, pseudonyms_of
-from gazemark.studies.names import WHOLE_SERIES, Name, NameIndex
+from gazemark.studies.names import SERIES_ID, WHOLE_SERIES, Name, NameIndex
 from gazemark.studies.queries import where_in
 
 

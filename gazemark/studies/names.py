@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from gazemark.studies.privacy.pseudonyms import Pseudonyms
+from gazemark.studies.privacy.pseudonyms import Pseudonyms, folded
 from gazemark.studies.sources import FileStack
 
 EXTENSION = re.compile(r"\.(nii(?=\.gz$)|(?:nii|png|jpe?g|dcm|dicom|ima|zip)$)(\.gz)?")
 UPLOAD_FOLDER = re.compile(r"upload-[0-9a-f-]{36}")
 """Where an upload is staged. What lies above it is no part of the uploader's names."""
+SERIES_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 FOLDERS_KEPT = 8
 WHOLE_SERIES = -1
 
@@ -27,8 +28,8 @@ class Name(NamedTuple):
 
     @classmethod
     def parse(cls, written: str) -> "Name":
-        """Letter case, the kind of slash and leading `..` do not matter."""
-        parts = posixpath.normpath(written.strip().casefold().replace("\\", "/")).split("/")
+        """Letter case, how accents are composed, the kind of slash and leading `..` do not matter."""
+        parts = posixpath.normpath(folded(written).replace("\\", "/")).split("/")
         known = []
         for part in reversed(parts):
             if part in ("", ".", "..") or UPLOAD_FOLDER.fullmatch(part):
@@ -81,6 +82,6 @@ def names_of(stack: FileStack) -> Iterator[tuple[Name, int]]:
     yield from ((name, WHOLE_SERIES) for folder in containers if (name := Name.of_file(str(folder))).stem)
     if stack.format == "dicom":
         yield from ((Name.parse(uid), WHOLE_SERIES) for uid in (stack.study_key, stack.series_key))
-        uids = dict.fromkeys(image.identity.partition("/")[0] for image in stack.slices)
+        uids = dict.fromkeys(image.instance for image in stack.slices)
         for index, uid in enumerate(uids):
             yield Name.parse(uid), index if len(uids) == len(stack.slices) > 1 else WHOLE_SERIES

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gazemark.studies.models import Outcome, Series
-from gazemark.studies.sources.files import SourceFile
+from gazemark.studies.sources.files import SourceFile, is_clutter
+from gazemark.studies.sources.kinds import TABLE_SUFFIXES, advice_on
 
 WORDS = {
     Outcome.IMPORTED: "imported",
@@ -33,7 +34,7 @@ class Report:
     new_series: int = 0
     studies_without_patient: int = 0
     """Among the studies of this import."""
-    manifest_faults: int = 0
+    faulty_manifests: set[SourceFile] = field(default_factory=set)
 
     def record(self, source: SourceFile, outcome: Outcome, message: str = "", series: Series | None = None) -> None:
         """A failure is never overwritten by what the file's other frames came to."""
@@ -55,9 +56,15 @@ class Report:
         return all(line.outcome in (Outcome.SKIPPED, Outcome.FAILED) for line in self.by_file.values())
 
     def problems(self) -> list[str]:
-        """For the terminal: the files that failed, and manifests with rows that did, each by name."""
-        shown = (Outcome.FAILED, Outcome.MANIFEST) if self.manifest_faults else (Outcome.FAILED,)
-        return [f"{line.source.location}: {line.message}" for line in self.lines if line.outcome in shown]
+        """For the terminal, by name: the files that failed, then those that were not used as the sender may expect."""
+        failed = [line for line in self.lines if line.outcome == Outcome.FAILED]
+        return [f"{line.source.location}: {line.message}" for line in (*failed, *filter(self._surprises, self.lines))]
+
+    def _surprises(self, line: Line) -> bool:
+        if line.outcome != Outcome.SKIPPED:
+            return line.source in self.faulty_manifests and line.outcome == Outcome.MANIFEST
+        is_table = line.source.name.lower().endswith(TABLE_SUFFIXES) and not is_clutter(line.source.name)
+        return len(self.by_file) == 1 or is_table or bool(advice_on(line.source))
 
     def summary(self) -> str:
         counts = self.counts

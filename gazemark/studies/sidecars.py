@@ -1,25 +1,22 @@
 """What comes with images in an import, or after them: manifests, masks and boxes."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections import Counter
+from dataclasses import dataclass
 
 from django.db import transaction
 
 from gazemark.platform.models import Project
 from gazemark.platform.progress import Progress
-from gazemark.studies.coordinates import Geometry
-from gazemark.studies.importing import Hints, give_patients
+from gazemark.studies.importing import Hints
 from gazemark.studies.lookup import Match, find_images
 from gazemark.studies.manifest import Row, read_manifest
-from gazemark.studies.models import Outcome, Reference, Series, Study, pseudonyms_of
+from gazemark.studies.models import Outcome, Series, Study, pseudonyms_of
 from gazemark.studies.names import WHOLE_SERIES, Name, NameIndex, names_of
 from gazemark.studies.privacy.descriptions import Identity
-from gazemark.studies.references import masks
-from gazemark.studies.references.pairing import Pairing, in_mask_folder, mask_name
+from gazemark.studies.references.attaching import Attachments
 from gazemark.studies.references.storing import box_part, reference_rows, save_references
 from gazemark.studies.report import Report
+from gazemark.studies.saving import give_patients
 from gazemark.studies.sources import FileStack, Scan
 from gazemark.studies.sources.files import FileError, NotAnImageError, SourceFile, UnreadableError
 
@@ -28,7 +25,7 @@ LINES_LISTED = 5
 
 
 @dataclass
-class Entry:
+class MatchedRow:
     """A manifest's row, with the stacks of this import that it names."""
 
     manifest: SourceFile
@@ -37,24 +34,19 @@ class Entry:
     masks: list[FileStack]
 
 
-@dataclass
 class Sidecars:
     """Says which stacks are images and what is known of them; once those are stored, `apply` attaches the rest."""
 
-    project: Project
-    found: Scan
-    report: Report
-    images: list[FileStack] = field(init=False)
-    hints: dict[FileStack, Hints] = field(init=False, default_factory=dict)
-
-    def __post_init__(self) -> None:
+    def __init__(self, project: Project, found: Scan, report: Report) -> None:
+        self.project, self.found, self.report = project, found, report
+        self.hints: dict[FileStack, Hints] = {}
         self._faults: dict[SourceFile, dict[str, list[int]]] = {}
-        self._references: list[Reference] = []
+        self._attachments = Attachments(project, report)
         self._entries = self._read_manifests()
         named_masks = {stack for entry in self._entries for stack in entry.masks}
         named_images = {stack for entry in self._entries for stack, _ in entry.images}
         rest = [stack for stack in self.found.stacks if stack not in named_masks and stack.modality != "SEG"]
-        self._pairs = self._pair([stack for stack in rest if stack not in named_images], rest)
+        self._pairs = self._attachments.pair([stack for stack in rest if stack not in named_images], rest)
         self.images = [stack for stack in rest if stack not in self._pairs]
         for entry in reversed(self._entries):
             row, stacks = entry.row, [stack for stack, _ in entry.images]
@@ -85,12 +77,12 @@ class Sidecars:
         for done, (mask, targets) in enumerate(self._pairs.items()):
             progress(done / len(self._pairs), "Reading masks")
             series = [stored.get(target) if isinstance(target, FileStack) else target for target in targets]
-            self._attach(mask.sources[0], [row for row in series if row], partial(_mask_parts, mask, None))
-        self._attach_segmentations()
-        save_references(self._references)
+            self._attachments.add_mask(mask, [row for row in series if row])
+        self._attachments.add_segmentations(self.found.stacks)
+        save_references(self._attachments.references)
         self._report_manifests()
 
-    def _read_manifests(self) -> list[Entry]:
+    def _read_manifests(self) -> list[MatchedRow]:
         entries = []
         stacks = self.found.stacks if self.found.tables else []
         index = NameIndex((name, (stack, at)) for stack in stacks for name, at in names_of(stack))
@@ -108,30 +100,12 @@ class Sidecars:
                 self.report.record(table, Outcome.FAILED, error.cause)
             else:
                 self._faults[table] = {}
-                entries += [Entry(table, r, named(table, r.file), [s for s, _ in named(table, r.mask)]) for r in rows]
+                entries += [
+                    MatchedRow(table, r, named(table, r.file), [s for s, _ in named(table, r.mask)]) for r in rows
+                ]
         return entries
 
-    def _pair(self, unnamed: list[FileStack], stacks: list[FileStack]) -> dict[FileStack, Sequence[FileStack | Series]]:
-        """The masks that only their names give away, each with its images."""
-        names = {stack: name for stack in unnamed if (name := mask_name(stack))}
-        phases = Counter(stack.series_key for stack in stacks)
-        volumes = [s for s in unnamed if s.format == "nifti" and s not in names and phases[s.series_key] == 1]
-        pairing = Pairing(stack for stack in stacks if (names or volumes) and stack not in names)
-        pairs: dict[FileStack, Sequence[FileStack | Series]] = {
-            stack: images for stack, name in names.items() if (images := pairing.images_of(stack, name))
-        }
-        pairs |= {stack: images for stack in volumes if (images := pairing.images_labelled_by(stack))}
-        alone = [stack for stack in names if stack not in pairs]
-        for stack, matches in zip(alone, find_images(self.project, [names[s].stem for s in alone]), strict=True):
-            series = [m.series for m in matches if sorted(m.series.geometry.shape) == sorted(stack.geometry.shape)]
-            if len({row.key for row in series}) == 1 or in_mask_folder(stack):
-                pairs[stack] = series[:1] if len({row.key for row in series}) == 1 else []
-            else:
-                note = "named like a mask, but no image goes with it; a manifest can attach it to one"
-                self.report.record(stack.sources[0], Outcome.SKIPPED, note)
-        return pairs
-
-    def _attach_row(self, entry: Entry, matches: list[Match]) -> None:
+    def _attach_row(self, entry: MatchedRow, matches: list[Match]) -> None:
         row = entry.row
         if not (row.mask or row.corners):
             return
@@ -142,49 +116,15 @@ class Sidecars:
                 raise UnreadableError("its mask's name fits several files")
             at = index if row.slice_min is None else row.slice_min
             for mask in (mask for mask in entry.masks if mask.modality != "SEG"):
-                self._attach(mask.sources[0], [series], partial(_mask_parts, mask, at), label)
+                self._attachments.add_mask(mask, [series], at, label)
         elif row.corners:
             slices = (index, index) if row.slice_min is None else (row.slice_min, row.slice_max)
-            self._references += reference_rows(series, [box_part(row.corners, slices, series.geometry)], label)
+            box = box_part(row.corners, slices, series.geometry)
+            self._attachments.references += reference_rows(series, [box], label)
         else:
             raise UnreadableError("its mask is not in this import")
 
-    def _attach_segmentations(self) -> None:
-        frames = defaultdict(list)
-        for frame in (frame for stack in self.found.stacks if stack.modality == "SEG" for frame in stack.slices):
-            frames[frame.source].append(frame)
-        for source in frames:
-            from gazemark.studies.references.segmentation import Segmentation
-
-            try:
-                segmentation = Segmentation(source, frames[source])
-            except FileError as error:
-                self.report.record(source, Outcome.FAILED, error.cause)
-                continue
-            found = (
-                m for m in find_images(self.project, segmentation.image_uids) if len({x.series.key for x in m}) == 1
-            )
-            self._attach(source, [match.series for match in next(found, [])[:1]], segmentation.parts_on)
-
-    def _attach(
-        self,
-        source: SourceFile,
-        targets: list[Series],
-        parts_on: Callable[[Geometry], list[masks.Part]],
-        label: str = "",
-    ) -> None:
-        try:
-            with source.reading("the mask is damaged"):
-                if not targets:
-                    raise UnreadableError("it is a mask, and its image is neither in this import nor in the project")
-                rows = [row for series in targets for row in reference_rows(series, parts_on(series.geometry), label)]
-        except FileError as error:
-            self.report.record(source, Outcome.FAILED, error.cause)
-        else:
-            self._references += rows
-            self.report.record(source, Outcome.REFERENCE, "" if rows else "it marks nothing in its image", targets[0])
-
-    def _name_patients(self, wanted: list[tuple[Entry, Study, str]]) -> None:
+    def _name_patients(self, wanted: list[tuple[MatchedRow, Study, str]]) -> None:
         with transaction.atomic():
             studies = Study.objects.select_related("patient").in_bulk({study.id for _, study, _ in wanted})
             named = give_patients(self.project, [(studies[study.id], name) for _, study, name in wanted])
@@ -197,17 +137,11 @@ class Sidecars:
         rows = Counter(entry.manifest for entry in self._entries)
         for manifest, faults in self._faults.items():
             bad = len({line for lines in faults.values() for line in lines})
-            self.report.manifest_faults += bad
+            if bad:
+                self.report.faulty_manifests.add(manifest)
             said = [f"{rows[manifest] - bad:,} of {rows[manifest]:,} rows used", *map(_fault, faults.items())]
             outcome = Outcome.FAILED if bad == rows[manifest] > 0 else Outcome.MANIFEST
             self.report.record(manifest, outcome, "; ".join(said))
-
-
-def _mask_parts(mask: FileStack, slice_index: int | None, geometry: Geometry) -> list[masks.Part]:
-    found = masks.parts(masks.labels_on(mask, geometry, slice_index))
-    if not found and any(mask.frame(index).any() for index in range(len(mask.slices))):
-        raise UnreadableError("what it marks lies outside its image")
-    return found
 
 
 def _of_one_study(matches: list[Match]) -> list[Match]:

@@ -13,7 +13,15 @@ from gazemark.platform.progress import Progress, no_progress
 from gazemark.studies import dicomweb, uploads
 from gazemark.studies.batch import import_files
 from gazemark.studies.models import Outcome, ReportLine, Upload
-from gazemark.studies.sources.files import FileError, Shelf, SourceFile, files_under, is_clutter, zip_members
+from gazemark.studies.sources.files import (
+    DAMAGED_ZIP,
+    FileError,
+    Shelf,
+    SourceFile,
+    files_under,
+    is_clutter,
+    zip_members,
+)
 
 RECORDING = "recording.json"
 USUAL_NAME = re.compile(r"(recording|gaze|displays|dictation|audio|targets|truth|manifest)(\.[a-z0-9]{2,4}){1,2}")
@@ -66,10 +74,8 @@ def import_upload(upload: Upload, folder: Path, progress: Progress = no_progress
         ReportLine.objects.bulk_create(rows, batch_size=2000)
         Upload.objects.filter(pk=upload.pk).update(counts=counts)
     if report.brought_nothing:
-        failed = next((row for row in rows if row.outcome == Outcome.FAILED), None)
-        cause = (
-            f"File {failed.position + 1}: {failed.message}" if failed else "It has no DICOM, NIfTI, PNG or JPEG images"
-        )
+        first = next((row for row in rows if row.outcome == Outcome.FAILED), rows[0] if len(rows) == 1 else None)
+        cause = f"File {first.position + 1}: {first.message}" if first else "It has no DICOM, NIfTI, PNG or JPEG images"
         raise InputError(f"Nothing was imported. {cause}.")
     return counts
 
@@ -105,7 +111,7 @@ def _unzip_recording(folder: Path) -> dict[str, str]:
             return {}
         names = {member.name.removeprefix(f"{archive.name}/"): member for member in members}
         for name, member in names.items():
-            with archive.reading("the zip is damaged or cut short"), member.open() as packed:
+            with archive.reading(DAMAGED_ZIP), member.open() as packed:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 with (folder / name).open("xb") as file:
                     shutil.copyfileobj(packed, file)

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from gazemark.studies import pixels
-from gazemark.studies.models import Alias, Series
+from gazemark.studies.models import Alias, Reference, Series
 from gazemark.studies.names import WHOLE_SERIES
 from gazemark.studies.placing import irregularities, stack_geometry
+from gazemark.studies.references.masks import Part
+from gazemark.studies.references.packing import pack, unpack_cropped
+from gazemark.studies.references.storing import reference_rows
 from gazemark.studies.sources.filestack import FileStack, Slice
 from gazemark.studies.writing import Layout, StoredSlice
 
@@ -75,6 +78,29 @@ def inherited_aliases(old: Series, fuller: Iterable[Series]) -> list[Alias]:
             alias.slice = WHOLE_SERIES if alias.slice == WHOLE_SERIES else place[1]
             aliases.append(alias)
     return aliases
+
+
+def inherited_references(old: Series, fuller: Iterable[Series]) -> list[Reference]:
+    """Unsaved copies of a superseded series' references, on the same pixels. The old keep scoring its readings."""
+    copies = []
+    for series in (series for series in fuller if series.key == old.key and series.key_set >= old.key_set):
+        places = {key: index for index, key in enumerate(series.keys)}
+        moved = [places[key] for key in old.keys]
+        for reference in old.references.all():
+            copies += reference_rows(series, [_moved_part(reference, moved)], reference.label)
+    return copies
+
+
+def _moved_part(reference: Reference, moved: Sequence[int]) -> Part:
+    """A mask is empty on the slices that have come in between; a box spans them."""
+    old = reference.box
+    box = old._replace(slice_min=moved[old.slice_min], slice_max=moved[old.slice_max])
+    if not reference.has_mask:
+        return Part(reference.value, box)
+    mask = np.zeros(box.shape, bool)
+    places = np.array(moved[old.slice_min : old.slice_max + 1]) - box.slice_min
+    mask[places] = unpack_cropped(bytes(reference.packed_mask), old)
+    return Part(reference.value, box, pack(mask))
 
 
 def _alike(series: Series, stack: FileStack) -> bool:

@@ -104,9 +104,19 @@ def test_a_bad_file_costs_only_itself(project, mixed):
     assert import_path(project, mixed).new_series == 0
 
 
-def test_a_batch_with_nothing_usable_is_an_error(project, tmp_path):
-    (tmp_path / "scan.dcm").write_bytes(b"")
-    with pytest.raises(InputError, match=r"scan\.dcm: the file is empty"):
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("scan.dcm", "", "the file is empty"),
+        ("scans.tar", "ustar", "unpack it first"),
+        ("scan.nrrd", "NRRD0004", "convert it to .nii"),
+        ("patients.csv", "picture,person\na.png,7\n", "a table without a column `file`"),
+    ],
+)
+def test_a_batch_with_nothing_usable_is_an_error(project, tmp_path, name, content, cause):
+    (tmp_path / name).write_text(content)
+    (tmp_path / "README").write_text("hello")
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
         import_path(project, tmp_path)
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from PIL import Image
 from pydicom.sr.codedict import codes
 
 from gazemark.studies.batch import import_path
@@ -210,3 +211,40 @@ def test_real_masks_land_on_their_lesions(project, shared_data):
     all_four_readers = chest.references.get(value=4).mask(6, 7)[0]
     assert all_four_readers[367, 316]
     assert np.median(chest.frame(6)[all_four_readers]) > -200
+
+
+def test_a_manifest_finds_a_file_whose_accents_macos_wrote_apart(project, tmp_path):
+    builders.picture(tmp_path / "Mu\u0308ller.png")
+    (tmp_path / "m.csv").write_text("file,patient\nM\u00fcller.png,7\n", encoding="utf-8")
+    assert import_path(project, tmp_path).studies_without_patient == 0
+
+
+def test_a_palette_mask_keeps_all_of_its_many_labels(project, tmp_path):
+    builders.picture(tmp_path / "a.png")
+    mask = Image.fromarray((np.arange(12 * 16).reshape(12, 16) // 8).astype(np.uint8))
+    mask.putpalette(range(3 * 24))
+    mask.save(tmp_path / "a_mask.png")
+    import_path(project, tmp_path)
+    assert sorted(Reference.objects.values_list("value", flat=True)) == list(range(1, 24))
+
+
+def test_references_follow_their_pixels_to_the_fuller_series(project, api, client_for, tmp_path):
+    mask = l_shape()
+    mask[3] = mask[2]
+    builders.nifti(tmp_path / "drawn.nii", mask)
+    paths = save(tmp_path / "ct", [instance(2), instance(6)])
+    rows = f"ct,drawn.nii,,,,,mass\n{paths[1].name},,1,2,3,4,cyst\n"
+    (tmp_path / "m.csv").write_text(f"file,mask,x_min,y_min,x_max,y_max,finding\n{rows}")
+    import_path(project, tmp_path)
+
+    import_path(project, builders.series(tmp_path / "ct", [0, 4]))
+
+    (series,) = Series.objects.current()
+    assert series.references.get(label="cyst").box == (1, 2, 3, 3, 4, 3)
+    assert whole(series.references.get(label="mass")).any(axis=(1, 2)).tolist() == [False, True, False, True]
+    assert (Reference.objects.count(), len(client_for("admin").get(f"{api}/references/").json()["results"])) == (4, 2)
+
+    import_path(project, tmp_path)
+
+    assert series.references.count() == 2
+    assert np.array_equal(whole(series.references.get(label="mass")), mask)

@@ -133,6 +133,11 @@ class ReferencesViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins
     ordering = ("created_at", "id")
     roles = dict.fromkeys(("list", "retrieve", "mask"), MEMBERS - {Role.READER}) | {"destroy": ADMINS}
 
+    def visible(self, rows: Any) -> Any:
+        """A superseded series' references are listed only for that series, since the fuller one has copies."""
+        lists_many = self.action == "list" and not self.request.query_params.get("series")
+        return super().visible(rows.filter(series__superseded=False) if lists_many else rows)
+
     @extend_schema(parameters=[serializers.SliceRangeSerializer], responses=RAW)
     @action(["get"], detail=True, content_negotiation_class=AnyAccept, filter_backends=[])
     def mask(self, request: Request, **_: Any) -> HttpResponse:

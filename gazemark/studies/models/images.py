@@ -78,10 +78,12 @@ class StudyQuerySet(models.QuerySet["Study"]):
     def patient_warning(self) -> str:
         """What must be said before these studies are split into training and test sets; empty if nothing."""
         unknown = self.filter(patient=None).count()
+        if not unknown:
+            return ""
         return (
             f"The patient of {unknown:,} {'study' if unknown == 1 else 'studies'} is unknown, so a split could put one "
             "patient in both the training and the test set. Import a manifest that names each file's patient."
-        ) * bool(unknown)
+        )
 
 
 class Study(Record):

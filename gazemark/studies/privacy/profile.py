@@ -54,7 +54,11 @@ IDENTIFIER = re.compile("ID|Identifi|Number|Address")
 STANDARD_SCHEMES = frozenset({"DCM", "FMA", "LN", "NCIt", "RADLEX", "SCT", "SNM3", "SRT", "UCUM"})
 PATIENT_GROUPS = (0x0010, 0x0038)
 DUMMIES = {
-    **{"DA": "19000101", "TM": "000000", "DT": "19000101000000", "AS": "000D", "PN": "Removed^"},
+    "DA": "19000101",
+    "TM": "000000",
+    "DT": "19000101000000",
+    "AS": "000D",
+    "PN": "Removed^",
     **dict.fromkeys((*SHORT_TEXT, "ST", "LT", "CS", "AE"), "REMOVED"),
 }
 OPTIONS = {

@@ -1,6 +1,7 @@
 import base64
 import hmac
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 DAY = 86_400
@@ -21,21 +22,22 @@ class Pseudonyms:
         return self.digest(kind, *values)[:16].hex()
 
     def patient(self, patient_id: str) -> str:
-        return "P-" + _readable(self.digest("patient", _plain(patient_id)))
+        return "P-" + _readable(self.digest("patient", folded(patient_id)))
 
     def study(self, patient_id: str, study_key: str) -> str:
-        return "S-" + _readable(self.digest("study", _plain(patient_id), study_key))
+        return "S-" + _readable(self.digest("study", folded(patient_id), study_key))
 
     def uid(self, original: str) -> str:
         return f"2.25.{int.from_bytes(self.digest('uid', original)[:16])}"
 
     def time_shift(self, patient_id: str) -> int:
         """Seconds, one to ten years into the past. One patient's times all move alike, so intervals stay true."""
-        return -(365 * DAY + int.from_bytes(self.digest("time", _plain(patient_id))[:8]) % (9 * 365 * DAY))
+        return -(365 * DAY + int.from_bytes(self.digest("time", folded(patient_id))[:8]) % (9 * 365 * DAY))
 
 
-def _plain(patient_id: str) -> str:
-    return patient_id.strip().casefold()
+def folded(name: str) -> str:
+    """Equal for names that a person would take for the same. macOS writes an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name.strip().casefold())
 
 
 def _readable(digest: bytes) -> str:

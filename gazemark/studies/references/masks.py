@@ -18,8 +18,6 @@ from gazemark.studies.sources.pictures import Picture
 Labels = Iterable[tuple[int, NDArray[Any]]]
 """Slices of a series, each with a whole number for each pixel; 0 is background. A slice may come twice."""
 
-SOFT_EDGE_VALUES = 16
-"""A picture with more grey levels than this has smoothed edges, not that many labels."""
 NOT_A_MASK = f"it has more than {limits.MASK_VALUES} different values, so it is not a mask"
 
 
@@ -106,8 +104,7 @@ def _same_grid(mask: Geometry, image: Geometry) -> bool:
 def _whole_numbers(mask: FileStack, index: int) -> NDArray[Any]:
     image = mask.slices[index]
     if isinstance(image, Picture):
-        values = image.read_labels()
-        return values > values.max() / 2 if len(np.unique(values)) > SOFT_EDGE_VALUES else values
+        return image.read_labels()
     values = mask.frame(index)
     values = np.rint(np.nan_to_num(values)) if values.dtype.kind == "f" else values
     if values.ndim == 3 or values.max() >= 2**16:

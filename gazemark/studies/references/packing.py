@@ -31,6 +31,12 @@ def pack(slices: Iterable[NDArray[np.bool_]]) -> bytes:
     return FORMAT + b"".join(packer.compress(np.packbits(cropped).data) for cropped in slices) + packer.flush()
 
 
+def unpack_cropped(packed: bytes, box: Box) -> NDArray[np.bool_]:
+    """What `pack` took."""
+    depth, rows, columns = box.shape
+    return unpack(packed, Box(0, 0, 0, columns - 1, rows - 1, depth - 1), (rows, columns), 0, depth)
+
+
 def unpack(packed: bytes, box: Box, shape: tuple[int, int], start: int, stop: int) -> NDArray[np.bool_]:
     """Slices `start` to `stop` of the whole grid. No bytes stand for a filled box."""
     depth, rows, columns = box.shape

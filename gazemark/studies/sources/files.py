@@ -4,6 +4,7 @@ import os
 import tempfile
 import threading
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from typing import IO
 
 from gazemark.platform.errors import InputError
 from gazemark.studies import limits
+
+DAMAGED_ZIP = "the zip is damaged or cut short"
 
 Opener = Callable[[], IO[bytes]]
 Unpacker = Callable[[IO[bytes]], IO[bytes]]
@@ -93,7 +96,7 @@ def files_under(path: Path, shelf: Shelf) -> list[SourceFile]:
     found = []
     for file in _walk(path) if path.is_dir() else [path]:
         name = file.relative_to(path).as_posix() if file != path else path.name
-        found.append(SourceFile(name, str(file), file.stat().st_size, partial(_open_file, file), shelf))
+        found.append(SourceFile(name, str(file), file.stat().st_size, partial(file.open, "rb"), shelf))
         if len(found) > limits.FILES:
             raise InputError(f"{path}: it holds more than {limits.FILES:,} files. Import it in parts.")
     return found
@@ -128,14 +131,23 @@ def zip_members(archive: SourceFile, nested: bool = True) -> list[SourceFile]:
             name, location = f"{container.name}/{inner}", f"{container.location}/{inner}"
             opener = partial(_open_member, container, entry)
             member = SourceFile(name, location, entry.file_size, opener, archive.shelf, archive, len(members))
-            if nested and inner.lower().endswith(".zip") and not is_clutter(inner):
+            if nested and inner.lower().endswith(".zip") and not is_clutter(inner) and _opens(member):
                 add(member, depth + 1)
             else:
                 members.append(member)
 
-    with archive.reading("the zip is damaged or cut short"):
+    with archive.reading(DAMAGED_ZIP):
         add(archive, 1)
     return members
+
+
+def _opens(inner: SourceFile) -> bool:
+    """A damaged zip within a zip is one bad file."""
+    try:
+        inner.shelf.zip(inner)
+    except (zipfile.BadZipFile, zlib.error, EOFError):
+        return False
+    return True
 
 
 def _check_zip(entries: list[zipfile.ZipInfo], files_before: int, unpacked: int, packed: int) -> None:
@@ -155,21 +167,16 @@ def _check_zip(entries: list[zipfile.ZipInfo], files_before: int, unpacked: int,
 
 
 def _walk(folder: Path) -> Iterator[Path]:
+    """A folder that cannot be listed is given as a file, to fail alone when it is opened."""
     visited = set()
-    for parent, folders, names in os.walk(folder, followlinks=True, onerror=_raise):
+    refusals: list[OSError] = []
+    for parent, folders, names in os.walk(folder, followlinks=True, onerror=refusals.append):
         real = os.path.realpath(parent)
         folders[:] = [] if real in visited else sorted(folders)
         if real not in visited:
             yield from (file for name in sorted(names) if (file := Path(parent, name)).is_file())
         visited.add(real)
-
-
-def _raise(error: OSError) -> None:
-    raise error
-
-
-def _open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
+    yield from (Path(refusal.filename) for refusal in refusals)
 
 
 def _open_zip(source: SourceFile) -> zipfile.ZipFile:

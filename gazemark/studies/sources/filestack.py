@@ -26,8 +26,15 @@ class Slice(Protocol):
         """Within its file."""
 
     @property
+    def instance(self) -> str:
+        """Its file's UID, or else the digest of its file."""
+
+    @property
     def identity(self) -> str:
         """Equal for the same image, whatever its file is called."""
+
+    @property
+    def compressed(self) -> bool: ...
 
     @property
     def rescale(self) -> Rescale: ...

@@ -19,6 +19,7 @@ from gazemark.studies.values import Rescale
 
 DAMAGED = "the NIfTI file is damaged or cut short"
 RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
+CIFTI_INTENTS = range(3000, 3100)
 MILLIMETRES = {1: 1000.0, 3: 0.001}
 SECONDS = {8: 1.0, 16: 1e-3, 24: 1e-6}
 """By NIfTI's unit codes."""
@@ -39,7 +40,8 @@ class Volume(WholeFile):
         frames, rows, columns = self.shape
         length = rows * columns * self.dtype.itemsize
         unpack = _gunzip if self.compressed else None
-        with self.source.reading(DAMAGED), self.source.seekable(unpack, self.offset + frames * length) as file:
+        # gzip tests its checksum only when asked for more than there is.
+        with self.source.reading(DAMAGED), self.source.seekable(unpack, self.offset + frames * length + 1) as file:
             file.seek(self.offset + index * length)
             values = np.frombuffer(file.read(length), self.dtype).reshape(rows, columns)
         if self.dtype.names:
@@ -57,8 +59,16 @@ class VolumeSlice:
         return self.volume.source
 
     @property
+    def instance(self) -> str:
+        return self.volume.digest
+
+    @property
     def identity(self) -> str:
-        return f"{self.volume.digest}/{self.index}"
+        return f"{self.instance}/{self.index}"
+
+    @property
+    def compressed(self) -> bool:
+        return self.volume.compressed
 
     @property
     def rescale(self) -> Rescale:
@@ -78,6 +88,8 @@ def read_nifti(source: SourceFile) -> list[FileStack]:
         offset = max(header.get_data_offset(), header.single_vox_offset)
         if offset > limits.HEADER_BYTES:
             raise UnreadableError(DAMAGED)
+        if int(header["intent_code"]) in CIFTI_INTENTS:
+            raise UnreadableError("it is CIFTI, which holds a matrix and no image")
         if dtype.kind == "c":
             raise UnreadableError("it holds complex numbers; save the magnitude instead")
         if not compressed and source.size < offset + phases * slices * rows * columns * dtype.itemsize:

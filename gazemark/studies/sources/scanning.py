@@ -1,6 +1,5 @@
 """Sorts the files under a path by their content, and forms the images among them into stacks."""
 
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,25 +8,21 @@ from gazemark.platform.errors import InputError
 from gazemark.platform.progress import Progress, no_progress
 from gazemark.studies import limits
 from gazemark.studies.sources.files import (
+    DAMAGED_ZIP,
     FileError,
     NotAnImageError,
     Shelf,
     SourceFile,
     files_under,
-    is_clutter,
     zip_members,
 )
 from gazemark.studies.sources.filestack import FileStack
+from gazemark.studies.sources.kinds import Kind, advice_on, kind_of
 
 if TYPE_CHECKING:
     from gazemark.studies.sources.dicom.frames import Frame
 
-IMAGE_SUFFIXES = (".dcm", ".dicom", ".ima", ".nii", ".nii.gz", ".png", ".jpg", ".jpeg", ".zip")
-TABLE_SUFFIXES = (".csv", ".tsv")
-OFFICE_SUFFIXES = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".jar", ".npz")
-"""Zips inside, but nobody's images."""
-DICOM_STARTS = (b"DICM", b"\x02\x00\x00\x00", b"\x02\x00\x01\x00", b"\x02\x00\x02\x00", b"\x08\x00", b"\x00\x08\x00")
-"""Of files without the preamble."""
+DICOMDIR = "DICOMDIR"
 
 
 @dataclass
@@ -47,14 +42,14 @@ class Scan:
 
 
 def scan(path: Path, progress: Progress = no_progress) -> Scan:
-    """Never fails for one bad file: that is listed in `failed`."""
+    """Never fails for one bad file: that is listed in `failed`. A DICOMDIR stands for the folder that it is in."""
     found = Scan(Shelf())
     frames: dict[tuple[str, str, str], Frame] = {}
-    outer = files_under(path, found.shelf)
-    discs = tuple(file.name[:-8] for file in outer if _is_dicomdir(file))
+    outer = files_under(path.parent if path.name.upper() == DICOMDIR and path.is_file() else path, found.shelf)
+    outer_discs = _discs(outer)
     for position, file in enumerate(outer):
         try:
-            kind = _kind(file)
+            kind = kind_of(file)
             members = zip_members(file) if kind == "zip" else [file]
         except FileError as error:
             found.files.append(file)
@@ -63,11 +58,11 @@ def scan(path: Path, progress: Progress = no_progress) -> Scan:
         found.files += members
         if len(found.files) > limits.FILES:
             raise InputError(f"{path}: it holds more than {limits.FILES:,} files. Import it in parts.")
-        near = (*discs, *(member.name[:-8] for member in members if _is_dicomdir(member)))
+        discs = outer_discs + _discs(members)
         for entry, member in enumerate(members):
             progress((position + entry / len(members)) / len(outer), "Reading headers")
             try:
-                _read(member, kind if member is file else _kind(member), member.name.startswith(near), found, frames)
+                _read(member, kind if member is file else kind_of(member), member.name.startswith(discs), found, frames)
             except NotAnImageError as reason:
                 found.skipped[member] = str(reason)
             except FileError as error:
@@ -79,34 +74,14 @@ def scan(path: Path, progress: Progress = no_progress) -> Scan:
     return found
 
 
-def _is_dicomdir(file: SourceFile) -> bool:
-    return file.name.rpartition("/")[2].upper() == "DICOMDIR"
+def _discs(files: list[SourceFile]) -> tuple[str, ...]:
+    """How the names begin of the files that are on a disc with a DICOMDIR."""
+    return tuple(file.name[: -len(DICOMDIR)] for file in files if file.name.rpartition("/")[2].upper() == DICOMDIR)
 
 
-def _kind(file: SourceFile) -> str:
-    name = file.name.lower()
-    if is_clutter(file.name) or name.endswith(OFFICE_SUFFIXES):
-        return ""
-    with file.reading("it could not be read"), file.open() as opened:
-        start = opened.read(1024)
-        if start[128:132] == b"DICM":
-            return "dicom"
-        if start.startswith((b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")):
-            return "picture"
-        if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            return "zip"
-        if start.startswith(DICOM_STARTS) and (b"1.2.840.10008." in start or name.endswith(".dcm")):
-            return "dicom"
-        if start.startswith(b"\x1f\x8b"):
-            start = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(start + opened.read(4096), 1024)
-    if start[344:348] == b"n+1\0" or start[4:8] == b"n+2\0":
-        return "nifti"
-    if name.endswith(IMAGE_SUFFIXES):
-        raise FileError(file, "its content is not what its extension says" if file.size else "the file is empty")
-    return "table" if name.endswith(TABLE_SUFFIXES) else ""
-
-
-def _read(file: SourceFile, kind: str, on_disc: bool, found: Scan, frames: "dict[tuple[str, str, str], Frame]") -> None:
+def _read(
+    file: SourceFile, kind: Kind, on_disc: bool, found: Scan, frames: "dict[tuple[str, str, str], Frame]"
+) -> None:
     """Each reader is imported when first needed: together they take longer to load than a picture does."""
     if kind == "dicom":
         from gazemark.studies.sources.dicom.frames import read_frames
@@ -127,5 +102,8 @@ def _read(file: SourceFile, kind: str, on_disc: bool, found: Scan, frames: "dict
         found.stacks += read_picture(file)
     elif kind == "table":
         found.tables.append(file)
+    elif kind == "zip":
+        is_named = file.name.lower().endswith(".zip")
+        raise FileError(file, DAMAGED_ZIP if is_named else "a zip within a zip needs the extension .zip")
     else:
-        raise NotAnImageError("not DICOM, NIfTI, PNG or JPEG")
+        raise NotAnImageError(advice_on(file) or "not DICOM, NIfTI, PNG or JPEG")

@@ -1,16 +1,20 @@
 import gzip
+import os
 import shutil
 import struct
 import zipfile
 import zlib
 
+import imagecodecs
 import nibabel
 import numpy as np
 import pytest
-from pydicom.uid import ImplicitVRLittleEndian
+from pydicom.uid import ImplicitVRLittleEndian, RLELossless
 
 from gazemark.platform.errors import InputError
+from gazemark.platform.progress import no_progress
 from gazemark.studies import limits
+from gazemark.studies.inspection import inspected
 from gazemark.studies.sources import open_images, scan
 from tests.studies import builders
 from tests.studies.builders import instance, save
@@ -117,3 +121,74 @@ def test_pixel_bombs_are_refused_from_their_headers(tmp_path):
 
     assert found.stacks == []
     assert ["over the limit" in error.cause for error in found.failed] == [True] * 5
+
+
+def test_a_damaged_zip_within_a_zip_costs_only_itself(tmp_path):
+    (builders.series(tmp_path / "export") / "more.zip").write_bytes(b"PK\x03\x04 cut short")
+    found = scan(builders.zipped(tmp_path / "a.zip", tmp_path / "export"))
+    assert [(error.source.name, error.cause) for error in found.failed] == [
+        ("a.zip/export/more.zip", "the zip is damaged or cut short")
+    ]
+    assert found.stacks[0].geometry.shape[0] == 4
+
+
+def test_a_folder_that_cannot_be_listed_costs_only_itself(tmp_path, monkeypatch):
+    def scandir(path, listed=os.scandir):
+        if str(path).endswith("lost+found"):
+            raise PermissionError(13, "Permission denied", path)
+        return listed(path)
+
+    (builders.series(tmp_path) / "lost+found").mkdir()
+    monkeypatch.setattr(os, "scandir", scandir)
+    found = scan(tmp_path)
+    assert (len(found.stacks), [error.source.name for error in found.failed]) == (1, ["lost+found"])
+
+
+def test_a_dicomdir_stands_for_its_disc(tmp_path):
+    builders.series(tmp_path / "IMAGES")
+    shutil.copy(builders.sample("DICOMDIR"), tmp_path / "DICOMDIR")
+    assert open_images(tmp_path / "DICOMDIR")[0].geometry.shape[0] == 4
+
+
+def test_echoes_that_were_all_given_one_uid_are_not_taken_for_copies(tmp_path):
+    for echo in (10, 80):
+        builders.series(tmp_path / str(echo), EchoTime=echo)
+    assert [stack.echo_time for stack in open_images(tmp_path)] == [10, 80]
+
+
+def test_a_nifti_file_whose_checksum_is_wrong_is_refused(tmp_path):
+    content = bytearray(gzip.compress(builders.nifti(tmp_path / "a.nii", np.ones((40, 50, 60))).read_bytes(), 0))
+    content[-20] ^= 1
+    (tmp_path / "a.nii.gz").write_bytes(content)
+    with pytest.raises(InputError, match="damaged"):
+        open_images(tmp_path / "a.nii.gz")[0].volume()
+
+
+def test_cifti_is_not_taken_for_images(tmp_path):
+    with pytest.raises(InputError, match="CIFTI"):
+        open_images(builders.nifti(tmp_path / "a.dconn.nii", np.ones((2, 3, 4)), intent_code=3001))
+
+
+@pytest.mark.parametrize("channels", ["LA", "LLL", "LLLA"])
+def test_grey_saved_with_more_channels_keeps_its_16_bits(tmp_path, channels):
+    grey = builders.values(300).astype(np.uint16)
+    planes = {"L": grey, "A": np.full_like(grey, 65535)}
+    (tmp_path / "a.png").write_bytes(imagecodecs.png_encode(np.dstack([planes[name] for name in channels])))
+    assert np.array_equal(open_images(tmp_path / "a.png")[0].frame(0), grey)
+
+
+def test_inspect_leaves_out_compressed_files_that_are_cut_short(tmp_path):
+    slices = [instance(height) for height in (0, 2, 4)]
+    for dataset in slices:
+        dataset.compress(RLELossless, generate_instance_uid=False)
+    volume = np.random.default_rng(0).random((20, 30, 40))
+    cut = [
+        save(tmp_path, slices)[2],
+        builders.picture(tmp_path / "a.png"),
+        builders.nifti(tmp_path / "a.nii.gz", volume),
+    ]
+    for path in cut:
+        path.write_bytes(path.read_bytes()[:-90])
+    found = inspected(tmp_path, no_progress)
+    assert sorted(error.source.name for error in found.failed) == sorted(path.name for path in cut)
+    assert [stack.geometry.shape[0] for stack in found.stacks] == [2]

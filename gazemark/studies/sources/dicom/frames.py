@@ -70,7 +70,7 @@ class Frame:
     index: int
     """Within its file."""
     facts: SeriesFacts
-    sop_uid: str
+    instance: str
     instance_number: float
     shape: tuple[int, int]
     position: Vector
@@ -93,11 +93,16 @@ class Frame:
         return self.pixels.source
 
     @property
+    def compressed(self) -> bool:
+        return self.pixels.syntax.is_encapsulated
+
+    @property
     def identity(self) -> str:
         # Careless anonymisers give every file the same UID.
         place = ",".join(f"{value:.2f}" for value in self.position)
-        frames = self.pixels.layout.number_of_frames
-        return f"{self.sop_uid}/{self.index} of {frames}/{self.instance_number}/{self.shape}/{place}"
+        frames, contrast = self.pixels.layout.number_of_frames, self.contrast
+        turn = self.instance_number, contrast.echo_time, contrast.temporal_position, contrast.acquisition
+        return f"{self.instance}/{self.index} of {frames}/{turn}/{self.shape}/{place}"
 
     def read(self) -> NDArray[Any]:
         if self.corner is None:

@@ -51,7 +51,7 @@ def _split(frames: list[Frame], places: dict[Frame, int]) -> list[list[Frame]]:
     for frame in frames:
         by_file[frame.source].append(frame)
     if 1 < len(by_file) < len(frames) and sum(_depth(group, places) for group in by_file.values()) == depth:
-        volumes = sorted(by_file.values(), key=lambda group: (min(map(_turn, group)), group[0].sop_uid))
+        volumes = sorted(by_file.values(), key=lambda group: (min(map(_turn, group)), group[0].instance))
         return [phase for volume in volumes for phase in _split(volume, places)]
     return _split_by_turn(frames, places, depth)
 
@@ -63,7 +63,7 @@ def _turn(frame: Frame) -> tuple[float, ...]:
 def _split_by_turn(frames: list[Frame], places: dict[Frame, int], depth: int) -> list[list[Frame]]:
     """The nth frame acquired at each position goes to phase n."""
     by_place = defaultdict(list)
-    for frame in sorted(frames, key=lambda frame: (places[frame], _turn(frame), frame.sop_uid)):
+    for frame in sorted(frames, key=lambda frame: (places[frame], _turn(frame), frame.instance)):
         by_place[places[frame]].append(frame)
     complete = {place: group for place, group in by_place.items() if len(group) == depth}
     phases: list[list[Frame]] = [[] for _ in range(depth)]

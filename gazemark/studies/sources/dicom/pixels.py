@@ -109,6 +109,8 @@ def _layout(dataset: Dataset) -> Layout:
         return int(number(dataset, keyword) or default)
 
     samples, bits = whole("SamplesPerPixel", 1), whole("BitsAllocated")
+    if not bits:
+        raise UnreadableError("its header does not say how its pixels are stored")
     if samples not in (1, 3) or bits not in (1, 8, 16, 32, 64):
         raise UnreadableError(f"pixels with {samples} samples of {bits} bits are not supported")
     return Layout(

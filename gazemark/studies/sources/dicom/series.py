@@ -35,9 +35,8 @@ def form_stacks(frames: Iterable[Frame]) -> list[FileStack]:
     return stacks
 
 
-def without_files(stack: FileStack, lost: set[SourceFile]) -> FileStack:
-    """The stack less the slices of files that proved unreadable. The others keep their true positions."""
-    frames = [frame for frame in stack.slices if isinstance(frame, Frame) and frame.source not in lost]
+def with_only(stack: FileStack, files: set[SourceFile]) -> FileStack:
+    frames = [frame for frame in stack.slices if isinstance(frame, Frame) and frame.source in files]
     return replace(stack, slices=frames, geometry=_geometry(frames))
 
 
@@ -55,7 +54,7 @@ def _parallel_groups(frames: list[Frame]) -> list[list[Frame]]:
         else:
             group.append(frame)
     found = [group for alike in groups.values() for group in alike]
-    return sorted(found, key=lambda group: (-len(group), group[0].instance_number, group[0].sop_uid))
+    return sorted(found, key=lambda group: (-len(group), group[0].instance_number, group[0].instance))
 
 
 def _parallel(first: Frame, second: Frame) -> bool:
