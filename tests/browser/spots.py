@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pydicom
 from PIL import Image
+from playwright.sync_api import Page
 
 from tests.harness.services import wait_until
 
@@ -15,18 +16,18 @@ PICTURE_SPOT = (311, 74)
 WIDEST_SPOT = 40
 
 
-def spotted(rows, columns, x, y, value, dtype):
-    pixels = np.zeros((rows, columns), dtype)
+def spotted(rows: int, columns: int, x: int, y: int, value: int, dtype: type) -> np.ndarray:
+    pixels: np.ndarray = np.zeros((rows, columns), dtype)
     pixels[y - 1 : y + 2, x - 1 : x + 2] = value
     return pixels
 
 
-def spotted_picture(path: Path, spot=PICTURE_SPOT) -> Path:
+def spotted_picture(path: Path, spot: tuple[int, int] = PICTURE_SPOT) -> Path:
     Image.fromarray(spotted(300, 420, *spot, 255, np.uint8)).save(path)
     return path
 
 
-def spot_in(rows, columns, series_number):
+def spot_in(rows: int, columns: int, series_number: int) -> tuple[int, int]:
     """Off-centre, and different in each series."""
     return round(columns * 0.62) + series_number % 7, round(rows * 0.36) - series_number % 5
 
@@ -44,25 +45,26 @@ def spotted_dicom(source: Path, path: Path) -> Path:
     return path
 
 
-def _encoded(image):
+def _encoded(image: pydicom.Dataset) -> bytes:
     image.save_as(buffer := io.BytesIO())
     return buffer.getvalue()
 
 
-def spot_on_page(page, viewport=0):
+def spot_on_page(page: Page, viewport: int = 0) -> tuple[float, float]:
     """In CSS pixels. It waits for a tooltip to go, whose text is as white as the spot."""
     return wait_until(lambda: _lone_spot(page, viewport), "one spot on the screen", 60)
 
 
-def _screenshot(page):
+def _screenshot(page: Page) -> bytes:
     if page.viewport_size:
         return page.screenshot()
     # Playwright would crop a real window that is zoomed.
     return base64.b64decode(page.context.new_cdp_session(page).send("Page.captureScreenshot")["data"])
 
 
-def _lone_spot(page, viewport):
+def _lone_spot(page: Page, viewport: int) -> tuple[float, float] | None:
     box, ratio = page.locator("figure").nth(viewport).bounding_box(), page.evaluate("devicePixelRatio")
+    assert box
     shot = np.asarray(Image.open(io.BytesIO(_screenshot(page))).convert("RGB"))
     # The page's own text and lines are tinted, so only the image is pure grey.
     red, green, blue = shot.transpose(2, 0, 1)
