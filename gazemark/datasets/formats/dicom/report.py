@@ -20,8 +20,15 @@ DIAMETER, MM = Code("81827009", "SCT", "Diameter"), Code("mm", "UCUM", "millimet
 
 
 def report(sources: Sources, labels: list[Row], masks: list[Segmentation]) -> sr.Comprehensive3DSR:
+    series = sources.images[0].SeriesInstanceUID
+    # ReferencedSegment.from_segmentation fails on a SEG of one segment.
     segments = {
-        segment.TrackingID: sr.ReferencedSegment.from_segmentation(mask, segment.SegmentNumber)
+        segment.TrackingID: sr.ReferencedSegment(
+            mask.SOPClassUID,
+            mask.SOPInstanceUID,
+            segment.SegmentNumber,
+            source_series=sr.SourceSeriesForSegmentation(series),
+        )
         for mask in masks
         for segment in mask.SegmentSequence
     }
