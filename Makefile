@@ -11,7 +11,7 @@ run: .venv/run.stamp $(FRONT_END)
 
 test: lint $(FRONT_END)
 	$(BIN)/python -m tests.harness.provision
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 # Django's settings make a data folder when they load; the checks must not touch the user's.
 lint: export GAZEMARK_DATA_DIR := $(CURDIR)/.venv/lint-data

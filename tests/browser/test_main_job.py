@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -23,7 +24,11 @@ PROCESSING = 150_000
 @pytest.fixture
 def installed_demo(tmp_path):
     """`up --demo` in laptop mode, from a wheel installed outside the checkout. It borrows our dependencies."""
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    source = tmp_path / "source"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "node_modules", "web"))
+    (source / "frontend/node_modules").symlink_to(ROOT / "frontend/node_modules")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=source, check=True)
+    shutil.rmtree(source)
     venv.create(tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
     install = [sys.executable, "-m", "uv", "pip", "install", "--no-deps", "--python", python, *tmp_path.glob("*.whl")]
