@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -7,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.viewsets import GenericViewSet
 
 from gazemark.platform.access import Access, Roles, find_access
+from gazemark.platform.api.filtering import refuse_unknown
 from gazemark.platform.models import ApiToken, Project, User
 
 UUID_PATTERN = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -46,8 +48,10 @@ class ProjectViewSet(GenericViewSet[Any]):
     def visible(self, rows: Any) -> Any:
         return rows.filter(project=self.project)
 
-    def validated(self, serializer_class: Any, data: Any = None) -> Any:
-        """The request's body, or other `data`, as checked by the serializer."""
+    def validated(self, serializer_class: Any, data: Any = None, also: Sequence[str] = ()) -> Any:
+        """The request's body, or other `data`, as checked by the serializer. A query may `also` hold these names."""
         serializer = serializer_class(data=self.request.data if data is None else data, context={"view": self})
+        if data is self.request.query_params:
+            refuse_unknown(data, [*serializer.fields, *also])
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data

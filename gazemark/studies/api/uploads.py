@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from gazemark.platform.access import ADMINS
 from gazemark.platform.api.base import ProjectViewSet
+from gazemark.platform.api.filtering import PAGE_PARAMETERS
 from gazemark.platform.models import Job
 from gazemark.studies import limits, uploads
 from gazemark.studies.models import Outcome, ReportLine, Upload
@@ -131,6 +132,7 @@ class UploadsViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.De
     @action(["get"], detail=True, ordering=("id",))
     def report(self, request: Request, **_: Any) -> Response:
         """What became of each file. Files are given by position, since their names are not kept."""
-        lines = self.get_object().report.filter(**self.validated(ReportQuerySerializer, request.query_params))
+        asked = self.validated(ReportQuerySerializer, request.query_params, PAGE_PARAMETERS)
+        lines = self.get_object().report.filter(**asked)
         page = self.paginate_queryset(lines.select_related("series").only("series__study_id", *LINE_FIELDS))
         return self.get_paginated_response(ReportLineSerializer(page, many=True).data)
