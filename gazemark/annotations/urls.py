@@ -4,12 +4,10 @@ from rest_framework.routers import SimpleRouter
 from gazemark.annotations.api.annotations import AnnotationsViewSet
 from gazemark.annotations.api.dashboard import DashboardViewSet
 from gazemark.annotations.api.labelling import LabellingViewSet
-from gazemark.annotations.api.labels import LabelsViewSet
 from gazemark.annotations.api.queue import QueueViewSet
 
 router = SimpleRouter()
 router.register("annotations", AnnotationsViewSet)
-router.register("labels", LabelsViewSet, basename="label")
 
 urlpatterns = [
     *router.urls,

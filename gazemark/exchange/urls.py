@@ -1,5 +1,12 @@
+from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-router = SimpleRouter()
+from gazemark.exchange.api.changes import ChangesViewSet
+from gazemark.exchange.api.labels import LabelsViewSet
+from gazemark.exchange.api.webhooks import WebhooksViewSet
 
-urlpatterns = router.urls
+router = SimpleRouter()
+router.register("labels", LabelsViewSet, basename="label")
+router.register("webhooks", WebhooksViewSet)
+
+urlpatterns = [*router.urls, path("changes/", ChangesViewSet.as_view({"get": "follow"}))]

@@ -1,0 +1,1 @@
+"""Labels made elsewhere come in: all of a batch, or none."""

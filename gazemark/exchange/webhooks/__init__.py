@@ -1,0 +1,1 @@
+"""The change feed, pushed to receivers by the Standard Webhooks scheme."""
