@@ -102,7 +102,9 @@ export class ViewLog {
 
   private scene(): Scene {
     const page = this.page();
-    if (document.hidden || !this.isInSight()) return { page, target: null, viewports: [] };
+    // Gaze on a dialog, such as the list of keys, is not gaze on the image behind it.
+    const covered = document.hidden || document.querySelector("[aria-modal=true]") !== null;
+    if (covered || !this.isInSight()) return { page, target: null, viewports: [] };
     // After a zoom, a viewport's last drawing is in the CSS pixels of before.
     const current = [...this.drawn].filter(([, { pixelRatio }]) => pixelRatio === page.ratio);
     const viewports = current.sort(([a], [b]) => a - b).map(([, drawn]) => onWire(drawn));
