@@ -71,7 +71,8 @@ def test_accuracy_is_given_before_and_after_review(project, read):
 
 
 def test_readers_are_matched_and_a_finding_that_one_missed_is_disputed(project, read, client_for, api):
-    first, second = (client_for("reader").user for _ in range(2))
+    blind = client_for("reader")
+    first, second = blind.user, client_for("reader").user
     _, extra = propose(read(first), label(5, 61, 12), label(10, 9, 60))
     propose(read(second), label(7, 66, 12, "lesion"))
     [denied] = propose(read(first, 1), label(5, 30, 30))
@@ -85,6 +86,7 @@ def test_readers_are_matched_and_a_finding_that_one_missed_is_disputed(project, 
     assert (pair["median_mm"], pair["kappa"]) == pytest.approx((5 * 0.8, 0.4), abs=0.01)
     queue = client_for("reviewer").post(f"{api}/queue/", {"count": 9, "disputed": True}).json()
     assert {item["id"] for item in queue} == {str(extra.id), str(denied.id)}
+    assert blind.get(f"{api}/annotations/{extra.id}/").json()["dispute"] == ""
 
 
 def test_reviewers_are_compared_on_their_own_verdicts(project, read, client_for):

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from gazemark.annotations.models import Annotation, LabellingSettings, Revision
 from gazemark.annotations.outlines import runs_of
 from gazemark.annotations.review.queue import ORDERS
+from gazemark.platform.access import REVIEWERS
 from gazemark.platform.api.account import PersonSerializer
 from gazemark.studies.coordinates import Voxel
 from gazemark.studies.references.packing import Box
@@ -114,6 +115,11 @@ class AnnotationSerializer(LabelSerializer):
             *LabelSerializer.Meta.fields,
             *("words", "confirmed", "decided_by", "original", "dispute"),
         ]
+
+    def to_representation(self, instance: Annotation) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        # It would tell a reader what another reader said.
+        return shown if self.context["view"].access.role in REVIEWERS else shown | {"dispute": ""}
 
 
 class VerdictSerializer(serializers.ModelSerializer[Annotation]):

@@ -1,18 +1,17 @@
 """A reviewer's edits: decide, move, outline, rename, comment, undo and add."""
 
 from dataclasses import dataclass, field
-from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
 
 from gazemark.annotations import outlines
+from gazemark.annotations.findings import named_finding
 from gazemark.annotations.models import NORMAL, Annotation, Claim, LabellingSettings, Revision
 from gazemark.annotations.review import double
 from gazemark.annotations.review.revising import Status, check_seen, locked, restore, revising
 from gazemark.platform.access import ADMINS, Access
 from gazemark.platform.errors import InputError
-from gazemark.speech.models import SpeechSettings
 from gazemark.studies.coordinates import Voxel
 from gazemark.studies.models import Series
 from gazemark.studies.references.packing import Box
@@ -63,7 +62,7 @@ def add(series: Series, access: Access, annotation_id: UUID, edit: Edit) -> Anno
         return locked(annotation_id)
     if Annotation.with_copies.filter(pk=annotation_id).exists():
         raise InputError("That id is taken. Choose a new random one.")
-    finding, code = _named(edit.finding or "", access.project)
+    finding, code = named_finding(edit.finding or "", access.project)
     annotation = Annotation(
         id=annotation_id,
         project=access.project,
@@ -112,7 +111,7 @@ def _apply(edit: Edit, annotation: Annotation) -> None:
             raise InputError("That edit is not one of this label's.")
         restore(annotation, undone.before)
     if edit.finding is not None:
-        finding, code = _named(edit.finding, annotation.project)
+        finding, code = named_finding(edit.finding, annotation.project)
         if (finding == NORMAL) != (annotation.finding == NORMAL):
             raise InputError("Only a whole study can be normal. Reject this label and add another instead.")
         if finding != annotation.finding:
@@ -139,14 +138,3 @@ def _apply_shape(edit: Edit, annotation: Annotation) -> None:
         annotation.place(outlines.point_in(outline, annotation.point))
     elif point and annotation.outline and not outlines.holds(annotation.outline, point):
         raise InputError("The point must stay inside the label's outline. Change or remove the outline first.")
-
-
-def _named(text: str, project: Any) -> tuple[str, str]:
-    """The vocabulary's name and code, so that "Tumour" and "tumor" do not become two classes."""
-    wanted = " ".join(text.split()).casefold()
-    if wanted == NORMAL:
-        return NORMAL, ""
-    for finding in SpeechSettings.objects.of(project).options.vocabulary.findings:
-        if wanted in (name.casefold() for name in (finding.name, *finding.synonyms)):
-            return finding.name, finding.code
-    return " ".join(text.split()), ""

@@ -6,8 +6,8 @@ from functools import cache
 from uuid import UUID
 
 from gazemark.annotations import outlines
+from gazemark.annotations.findings import named_finding
 from gazemark.annotations.models import NORMAL, Outline
-from gazemark.annotations.review.decisions import _named
 from gazemark.exchange.importing.images import Images
 from gazemark.exchange.importing.rows import Batch, NewBox, NewLabel, refusal
 from gazemark.platform.access import Access
@@ -43,7 +43,7 @@ def check_batch(batch: Batch, access: Access, default_finding: str, accept: bool
     if len({label.finding for label in batch.labels}) > MOST_FINDINGS:
         raise InputError(f"An import may name at most {MOST_FINDINGS:,} different findings.")
     images = Images(access, (label.image for label in batch.labels))
-    named = cache(lambda text: _named(text, access.project))
+    named = cache(lambda text: named_finding(text, access.project))
     drafts, problems, mask_voxels = [], [], 0
     for index, label in enumerate(batch.labels):
         try:
