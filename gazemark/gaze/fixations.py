@@ -43,6 +43,8 @@ SAME_SPOT = 0.2
 STRAY, STRAY_NOISE = 0.45, 1.2
 """From a piece's mean to a sample at its edge; the second in standard deviations of the noise."""
 
+FARTHEST = 1e7
+"""Pixels. A larger number is some logger's mark for lost gaze, and would swamp the running sums."""
 ENOUGH_FOR_A_MEDIAN = 200_000
 
 
@@ -58,22 +60,28 @@ class Fixations:
         return len(self.start)
 
 
+NO_FIXATIONS = Fixations(np.empty(0), np.empty(0), ScreenPoints(np.empty((0, 2))))
+
+
 def detect_fixations(samples: Samples, screen: Screen) -> Fixations:
     interval = sampling_interval(samples.time)
-    valid = ~(np.isnan(samples.points[:, 0]) | np.isnan(samples.points[:, 1]))
+    valid = np.abs(samples.points[:, 0] + samples.points[:, 1]) < FARTHEST
     if interval == 0 or np.count_nonzero(valid) < 2:
-        return Fixations(np.empty(0), np.empty(0), ScreenPoints(np.empty((0, 2))))
+        return NO_FIXATIONS
     trace = _Trace(samples, valid, screen.pixels_per_degree, interval)
     first, stop = _between_saccades(trace)
-    for refine in (_split_at_steps, _without_glides, _joined, _trimmed):
-        first, stop = refine(trace, first, stop)
+    first, stop = _without_glides(trace, *_split_at_steps(trace, first, stop))
+    if not len(first):
+        return NO_FIXATIONS
+    heads = _heads_of_runs(trace, first, stop)
+    centres = _centres(trace, *_trimmed(trace, first, stop), heads)
+    first, stop = _trimmed(trace, first[heads], stop[np.append(heads[1:], len(stop)) - 1])
 
     start = np.maximum(trace.time[first] - interval / 2, samples.time[0])
     end = np.minimum(trace.time[stop - 1] + interval / 2, samples.time[-1])
     end[:-1] = np.minimum(end[:-1], start[1:])
     kept = end - start >= SHORTEST_FIXATION
-    points = trace.mean(first[kept], stop[kept]).T * screen.pixels_per_degree
-    return Fixations(start[kept], end[kept], ScreenPoints(points))
+    return Fixations(start[kept], end[kept], ScreenPoints(centres[kept] * screen.pixels_per_degree))
 
 
 def sampling_interval(time: Floats) -> float:
@@ -180,13 +188,18 @@ def _without_glides(trace: _Trace, first: Indices, stop: Indices) -> Pieces:
     return first[is_still], stop[is_still]
 
 
-def _joined(trace: _Trace, first: Indices, stop: Indices) -> Pieces:
-    if len(first) < 2:
-        return first, stop
+def _heads_of_runs(trace: _Trace, first: Indices, stop: Indices) -> Indices:
+    """The first piece of each run that stays on one spot, and so is one fixation."""
     counts, distance = stop - first, np.hypot(*np.diff(trace.mean(first, stop)))
     is_near = distance < np.maximum(SAME_SPOT, 3 * trace.standard_error(counts[:-1], counts[1:]))
     apart = ~is_near | (trace.time[first[1:]] - trace.time[stop[:-1] - 1] > trace.longest_break)
-    return first[np.append(True, apart)], stop[np.append(apart, True)]
+    return np.flatnonzero(np.append(True, apart))
+
+
+def _centres(trace: _Trace, first: Indices, stop: Indices, heads: Indices) -> Floats:
+    """The mean of each run's pieces, which the stray samples between them do not move."""
+    counts = stop - first
+    return (np.add.reduceat(trace.mean(first, stop) * counts, heads, axis=1) / np.add.reduceat(counts, heads)).T
 
 
 def _trimmed(trace: _Trace, first: Indices, stop: Indices) -> Pieces:

@@ -43,6 +43,12 @@ def test_a_fixation_spans_a_dropout_but_not_a_blink(seconds_lost, count):
     assert len(detect_fixations(samples, SCREEN)) == count
 
 
+@pytest.mark.parametrize("stray", [1800, 1e6, 3.4e38])
+def test_a_stray_sample_does_not_move_a_fixation(stray):
+    found = detect_fixations(at_60_hz(resting(0.2, 300, 200), [(stray, 900)], resting(0.2, 300, 200)), SCREEN)
+    np.testing.assert_allclose(found.points, [(300, 200)])
+
+
 def test_the_rate_survives_coarse_stamps_and_pauses():
     time = np.floor(np.arange(5000) / 1.2) / 1000
     time[2500:] += 60
