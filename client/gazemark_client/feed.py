@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gazemark_client.clocks import TrackerClock
-from gazemark_client.tracker import LOST, BridgeError, Sample, Tracker, now
+from gazemark_client.tracker import LOST, BridgeError, Sample, SetupError, Tracker, now
 
 logger = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ class Feed:
                         is_away = False
                 return
             except (OSError, BridgeError) as error:
-                if not self.has_begun.is_set():
+                if not self.has_begun.is_set() or isinstance(error, SetupError):
                     raise BridgeError(f"{self._tracker.title}: {error}") from error
                 if not is_away:
                     logger.warning("Lost the tracker (%s). Trying again.", error)

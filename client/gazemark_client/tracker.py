@@ -18,6 +18,10 @@ class BridgeError(Exception):
     """A failure that the user can mend. Its message is shown as it is."""
 
 
+class SetupError(BridgeError):
+    """The driver's options do not fit the tracker. Trying again would only send more wrong gaze."""
+
+
 class Sample(NamedTuple):
     time: float
     """Seconds on the tracker's clock."""
@@ -32,7 +36,7 @@ class Tracker:
     samples: Callable[..., Iterator[Sample]]
     """Connects, and yields each sample as soon as it exists. Its keyword arguments become the command's options.
 
-    After an OSError or a BridgeError it is called again. When it returns, the bridge ends.
+    After an OSError or a BridgeError it is called again. When it returns or raises a SetupError, the bridge ends.
     """
     synchronised: bool = False
     """Whether the driver gives times on the clock of `now`. Otherwise the bridge works them out from arrival times."""

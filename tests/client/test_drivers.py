@@ -12,11 +12,13 @@ import numpy as np
 import pytest
 import zmq
 from gazemark_client.drivers import gazepoint, lsl, pupil, replay, tobii
+from gazemark_client.feed import Feed
 from gazemark_client.tracker import BridgeError, now
 
 from gazemark.gaze.readers.plugin import ReadOptions
 from gazemark.gaze.readers.reading import read_gaze
 from tests.client.gazepoint_server import gazepoint_control, real_bytes
+from tests.harness.services import wait_until
 
 LOST = (math.nan, math.nan)
 LOOPBACK_ONLY = """\
@@ -110,6 +112,11 @@ def test_lsl_says_what_to_supply(options, message):
         next(lsl.samples(**options))
 
 
+def test_lsl_finds_gazepoints_flag_by_its_label():
+    channels = [{"label": label, "type": "", "eye": ""} for label in ("fpogv", "bpogx", "bpogy", "bpogv")]
+    assert lsl._eyes(channels, "BPOGX,BPOGY", "") == [(1, 2, 3)]
+
+
 @pytest.fixture
 def pupil_capture():
     """Pupil Remote and its publisher, on a clock of their own."""
@@ -131,8 +138,15 @@ def pupil_capture():
 
 def test_pupil_takes_one_surface_and_turns_it_upright(pupil_capture):
     assert_live(first(2, pupil.samples("screen", port=pupil_capture)), now() - 30, [(0.25, 0.9), LOST])
-    with pytest.raises(BridgeError, match="Name the screen with --surface"):
-        first(9, pupil.samples(port=pupil_capture))
+
+
+def test_a_second_surface_ends_the_bridge_though_gaze_has_begun(pupil_capture):
+    feed = Feed(pupil.TRACKER, {"port": pupil_capture})
+    try:
+        wait_until(lambda: feed.has_ended, "the feed to end")
+    finally:
+        feed.stop()
+    assert "Name the screen with --surface" in str(feed.failure)
 
 
 def test_tobii_against_a_stand_in_for_its_sdk(monkeypatch):

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gazemark_client.tracker import LOST, BridgeError, Sample, Tracker, import_extra, mean_of_valid, now, pixel_size
+from gazemark_client.tracker import (
+    LOST,
+    BridgeError,
+    Sample,
+    SetupError,
+    Tracker,
+    import_extra,
+    mean_of_valid,
+    now,
+    pixel_size,
+)
 
 SEARCH_SECONDS = SILENCE_SECONDS = 5.0
 LOST_MARKERS = (0, -1, -32768)
@@ -29,7 +39,7 @@ def samples(stream: str = "", channels: str = "", valid: str = "", screen: str =
             x, y = mean_of_valid(_eye(values, *eye) for eye in eyes)
             far = far + 1 if not in_pixels and abs(x) + abs(y) > 20 else 0
             if far > 10:
-                raise BridgeError("its positions are not fractions. For pixels, give --screen, as in 1920x1080.")
+                raise SetupError("its positions are not fractions. For pixels, give --screen, as in 1920x1080.")
             yield Sample(stamp - _offset(pylsl), x / width, y / height)
     except RuntimeError as error:  # pylsl's errors for a lost stream and a time-out.
         raise BridgeError(str(error)) from error
@@ -80,6 +90,8 @@ def _eyes(channels: list[dict[str, str]], named: str, flags: str) -> list[tuple[
     eyes = []
     for number, (x, y) in enumerate(zip(places[::2], places[1::2], strict=True)):
         own = [index for index in of_type("confidence") if channels[index]["eye"] in (channels[x]["eye"], "", "both")]
+        if labels[x].endswith("pogx"):  # Gazepoint's outlet has BPOGV beside BPOGX, and gives it no type.
+            own += [index for index, label in enumerate(labels) if label == f"{labels[x][:-1]}v"]
         given = _indices(flags, labels)
         eyes.append((x, y, given[number % len(given)] if given else next(iter(own), None)))
     return eyes

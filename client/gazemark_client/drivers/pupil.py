@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gazemark_client.tracker import LOST, BridgeError, Sample, Tracker, import_extra, now
+from gazemark_client.tracker import LOST, BridgeError, Sample, SetupError, Tracker, import_extra, now
 
 LEAST_CONFIDENCE = 0.6
 SYNC_SECONDS = 2.0
@@ -32,7 +32,7 @@ def samples(surface: str = "", host: str = "127.0.0.1", port: int = 50020) -> It
                 continue
             seen.add(event["name"])
             if len(seen) > 1:
-                raise BridgeError(f"it tracks the surfaces {', '.join(sorted(seen))}. Name the screen with --surface.")
+                raise SetupError(f"it tracks the surfaces {', '.join(sorted(seen))}. Name the screen with --surface.")
             for gaze in event["gaze_on_surfaces"]:
                 x, y = gaze["norm_pos"]  # From the bottom-left corner.
                 yield Sample(
