@@ -37,9 +37,6 @@ class Layout:
 
     @property
     def could_be_header(self) -> bool:
-        # The words of a header or a title that has a real separator are not columns.
-        if self.separator == " " and re.search(r"[\t;,|]", "".join(self.names)):
-            return False
         return any(self.names) and not any(NUMBER.fullmatch(name) for name in self.names[:2])
 
 
@@ -87,7 +84,10 @@ def layouts(text: str) -> Iterator[Layout]:
     for number, line in enumerate(text.split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES], 1):
         if len(line) > MAX_HEADER_CHARACTERS:
             continue
-        for separator in [mark for mark in SEPARATORS if mark in line] or ",":
+        separators = [mark for mark in SEPARATORS if mark in line] or [","]
+        if len(separators) > 1 and " " in separators and re.search(r"[^\W\d]{2}", line):
+            separators.remove(" ")  # The words of a header or a title that has a real separator are not columns.
+        for separator in separators:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator != " "), [])
             if len(cells) <= MAX_COLUMNS:
                 yield Layout(tuple(cell.strip() for cell in cells), separator, number)

@@ -72,13 +72,14 @@ def read_folder(
     if audio and audio_duration:
         _check_overlap(audio, "audio", manifest.audio_start, manifest.audio_start + audio_duration(audio), views)
     recording = Recording(tracks, sorted(views, key=lambda view: view.start), shelf.stacks)
-    named = frozenset(filter(None, [manifest_file, *files, audio, displays, *(image.path for image in shelf.sources)]))
+    parts = [manifest_file, *files, audio, displays, *(image.path for image in shelf.sources)]
+    named = frozenset(part.resolve() for part in parts if part)
     return RecordingFolder(recording, shelf.sources, audio, manifest.audio_start, manifest.simulated, named)
 
 
 def _part(folder: Path, role: str, name: str, within: Path | None) -> Path:
     try:
-        path = named_path(folder, name, within)
+        path = named_path(folder, name, within, keep_name=True)
     except InputError as error:
         raise InputError(f"{folder / MANIFEST}: {error}") from error
     if not path.is_file():

@@ -66,9 +66,9 @@ def recognises(path: Path, head: str) -> bool:
 def read(path: Path, options: ReadOptions) -> GazeFile:
     first = _read_eye(path, options)
     other_name = re.sub("(?<=recording-eye)[12]", lambda digit: "21"[int(digit[0]) - 1], path.name)
-    if other_name == path.name or not (other := named_path(path.parent, other_name, options.within)).exists():
+    if other_name == path.name or not named_path(path.parent, other_name, options.within).exists():
         return first
-    second = _read_eye(other, options)
+    second = _read_eye(path.with_name(other_name), options)
     if np.array_equal(first.time, second.time):
         return GazeFile(first.time, combine_eyes(first.points, second.points), first.screen_size)
     time = np.union1d(first.time, second.time)

@@ -39,7 +39,10 @@ def unit_by_rate(stamps: Floats) -> str | None:
 
 def to_seconds(path: Path, column: str, stamps: Floats) -> Floats:
     """For a vendor's column whose unit depends on the software's version and settings."""
-    unit = unit_in_name(column) or unit_by_rate(stamps)
+    stated, likely = unit_in_name(column), unit_by_rate(stamps)
+    if stated and likely and PER_SECOND[likely] < PER_SECOND[stated]:
+        raise InputError(f'{path}: "{column}" rises too slowly for {stated}. Save it without thousands marks.')
+    unit = stated or likely
     if unit is None and len(stamps) > 1:
         raise InputError(
             f'{path}: the unit of "{column}" is not stated, and none gives a tracker\'s rate. '

@@ -56,7 +56,8 @@ def _seconds(table: Table) -> Floats:
     # Analysis starts TIME again with each medium, while the computer's tick count runs on.
     if (ticks := named(table.layout, TICKS)) and np.any(np.diff(time) < 0):
         counts = table.numbers(ticks)
-        return time[0] + (counts - counts[0]) / max(1, int(re.sub(r"\D", "", ticks)))
+        first = np.isnan(time + counts).argmin()
+        return time[first] + (counts - counts[first]) / max(1, int(re.sub(r"\D", "", ticks)))
     return time
 
 

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from gazemark.gaze.readers.paths import named_path
 from gazemark.gaze.readers.plugin import ReadOptions
 from gazemark.gaze.readers.reading import read_gaze
 from gazemark.platform.errors import InputError
@@ -37,6 +38,14 @@ def test_sidecars_are_inherited_and_the_other_eye_is_found(tmp_path):
     gaze = read_gaze(dataset(tmp_path, (LEFT, "1000\t110\t210\t9\n1002\t50\t60\t9\n")))
     assert_samples(gaze, [1, 1.002, 1.004], [(105, 205), (50, 60), LOST])
     assert gaze.screen_size == (800, 600)
+
+
+def test_files_that_are_links_as_in_a_datalad_dataset(tmp_path):
+    path = dataset(tmp_path, (LEFT, "1000\t110\t210\t9\n"))
+    for number, file in enumerate(list(path.parent.glob("*.gz"))):
+        file.symlink_to(file.rename(tmp_path / f"object-{number}"))
+    gaze = read_gaze(named_path(tmp_path, f"sub-01/beh/{path.name}", tmp_path, keep_name=True))
+    assert gaze.samples.points[0].tolist() == [105, 205]
 
 
 def test_the_origin_is_honoured(tmp_path):

@@ -15,7 +15,7 @@ PRO_LAB_TIMES = [1, 1.01, 1.02, 1.03, 1.04]
         PRO_LAB.replace("μs", "ms").replace("000\t", "\t"),
         PRO_LAB.replace(" [μs]", "").replace("000\t", "\t").replace("[DACS px]", "(DACSpx)"),
         PRO_LAB.replace("μ", "µ").encode("latin-1"),
-        PRO_LAB.replace("Pupil diameter left", "Recording start time UTC"),
+        PRO_LAB.replace("Pupil diameter left", "Recording start time UTC").replace("\t", " \t "),
     ],
     ids=[
         "microseconds",
@@ -69,6 +69,17 @@ ValidityRight|GazePointX|GazePointY|Event|StimuliName|MediaWidth|MediaHeight|Med
     gaze = read(tmp_path, content)
     assert_samples(gaze, [0.003, 0.02, 0.037], [(20, 30), (30, 40), LOST])
     assert [(shown.name, shown.rect) for shown in gaze.stimuli] == [("No Media", None), ("a.png", (50, 60, 600, 400))]
+
+
+def test_thousands_points_are_not_taken_for_decimals(tmp_path):
+    content = PRO_LAB.replace("μs", "ms").replace("000\t", "\t").replace("\n1", "\n1.").replace(",", ".")
+    with pytest.raises(InputError, match="rises too slowly for ms"):
+        read(tmp_path, content)
+
+
+def test_gazepoint_analysis_without_its_first_time(tmp_path):
+    content = GAZEPOINT_ANALYSIS.replace("0.00000", "", 1)
+    assert read(tmp_path, content).samples.time == pytest.approx([0, 0.016, 0.032])
 
 
 def test_tobii_studio_is_read_eye_by_eye(tmp_path):
