@@ -20,6 +20,7 @@ GLANCE_SECONDS = 0.1
 """A shorter stay on a series is the eyes crossing its viewport."""
 
 ANY_SCREEN = Screen(1920, 1080, 527, 650)
+"""The fixation detector takes pixels and turns them back into degrees, so the screen cancels out."""
 
 
 class Stay(NamedTuple):

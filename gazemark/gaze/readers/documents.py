@@ -12,6 +12,7 @@ from gazemark.platform.table_layout import column_key
 from gazemark.platform.textfiles import open_unzipped
 
 MAX_BYTES = 8 * 2**20
+OWN_WORDS = {"missing": "is missing", "model_type": "must be a JSON object"}
 
 
 class Document(BaseModel):
@@ -38,17 +39,20 @@ class Document(BaseModel):
         try:
             return cls.model_validate(parse_json(text, origin))
         except ValidationError as error:
-            first = error.errors()[0]
-            key = ".".join(map(str, first["loc"]))
-            cause = "is missing" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
-            if first["type"] == "model_type":
-                cause = "must be a JSON object"
-            subject = f'"{key}"{":" * cause[0].isupper()} ' if key else ""
-            raise InputError(f"{origin}: {subject}{cause}{'.' * (cause[-1] != '?')}") from error
+            raise InputError(f"{origin}: {_first_fault(error)}") from error
 
     @classmethod
     def load(cls, path: Path) -> Self:
         return cls.parse(read_small(path), path)
+
+
+def _first_fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    cause = OWN_WORDS.get(first["type"]) or first["msg"].removeprefix("Value error, ")
+    if key := ".".join(map(str, first["loc"])):
+        # Pydantic's messages are sentences. Ours carry on from the key.
+        cause = f'"{key}": {cause}' if cause[0].isupper() else f'"{key}" {cause}'
+    return cause if cause.endswith("?") else f"{cause}."
 
 
 def read_small(path: Path) -> bytes:

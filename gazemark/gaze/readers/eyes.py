@@ -6,6 +6,9 @@ from numpy.typing import NDArray
 from gazemark.platform.tables import Table
 from gazemark.studies.coordinates import Floats
 
+LEAST_CONFIDENCE = 0.6
+"""For trackers that give a confidence from 0 to 1 and no flag. It is Pupil Player's own default."""
+
 
 def eye(x: Floats, y: Floats, valid: NDArray[np.bool_] | bool = True) -> Floats:
     """(N, 2), NaN in both where the eye is not valid or either is missing."""

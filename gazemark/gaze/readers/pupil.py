@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gazemark.gaze.readers.columns import header_with, one_recording
-from gazemark.gaze.readers.eyes import eye_in
+from gazemark.gaze.readers.eyes import LEAST_CONFIDENCE, eye_in
 from gazemark.gaze.readers.mapping import to_pixels
 from gazemark.gaze.readers.plugin import GazeFile, Reader, ReadOptions
 from gazemark.platform.errors import InputError
@@ -18,8 +18,6 @@ UNMAPPED = (
     ("timestamp [ns]", "gaze x [px]"),
     ("timestamp [ns]", "gaze position in reference image x [px]"),
 )
-LEAST_CONFIDENCE = 0.6
-"""Pupil Player's own default."""
 
 
 def recognises(path: Path, head: str) -> bool:

@@ -50,12 +50,13 @@ def installed_readers() -> dict[str, Reader]:
 def read_gaze(path: Path, options: ReadOptions | None = None, mapping: Mapping | None = None) -> Gaze:
     options = options or ReadOptions()
     head = head_text(path)
-    if mapping := mapping or plain_mapping(head.partition("\n")[0]):
-        return _in_order(path, read_mapped(path, mapping, options), TABLE, "Table")
-    for name, reader in installed_readers().items():
-        if reader.recognises(path, head):
-            return _in_order(path, reader.read(path, options), name, reader.title)
-    if mapping := plain_mapping(head):
+    # A plain header on the first line settles it. Further down, it could be a line of some vendor's file.
+    mapping = mapping or plain_mapping(head.partition("\n")[0])
+    if not mapping:
+        for name, reader in installed_readers().items():
+            if reader.recognises(path, head):
+                return _in_order(path, reader.read(path, options), name, reader.title)
+    if mapping := mapping or plain_mapping(head):
         return _in_order(path, read_mapped(path, mapping, options), TABLE, "Table")
     raise MappingNeededError(
         f"{path}: is neither a time,x,y table nor a tracker format that Gazemark knows. Supply a column mapping that "

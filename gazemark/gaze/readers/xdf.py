@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gazemark.gaze.readers.eyes import combine_eyes, eye, without_value
+from gazemark.gaze.readers.eyes import LEAST_CONFIDENCE, combine_eyes, eye, without_value
 from gazemark.gaze.readers.plugin import GazeFile, Reader, ReadOptions
 from gazemark.platform.errors import InputError
 from gazemark.platform.table_layout import listed
@@ -21,7 +21,6 @@ X_LABELS = ("bpogx", "[lr]pogx", "fpogx", f"{SIDE}(gaze|screen|por)?(point|pos|p
 GAZE_STREAM = re.compile(r"gaze|eye|tobii|^et\b", re.IGNORECASE)
 """Searched in a stream's type and name."""
 LOST_MARKERS = (0, -1, -32768)
-LEAST_CONFIDENCE = 0.6
 
 
 @dataclass(frozen=True)
