@@ -22,7 +22,11 @@ def read_vocabulary(path: Path) -> Vocabulary:
         table.texts(column) if table.has(column) else [""] * len(table) for column in ("finding", "synonyms", "code")
     )
     findings = tuple(
-        Finding(name, tuple(filter(None, (synonym.strip() for synonym in re.split("[,;|]", others)))), code)
+        Finding(
+            " ".join(name.split()),
+            tuple(filter(None, (synonym.strip() for synonym in re.split("[,;|]", others)))),
+            code,
+        )
         for name, others, code in zip(names, synonyms, codes, strict=True)
         if name
     )
