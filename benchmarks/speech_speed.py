@@ -5,6 +5,7 @@ python -m benchmarks.speech_speed [--minutes 80] [--reference-minutes 5]
 Each contestant is a fresh process that loads the same model, reads the same file and gives word times.
 """
 
+import os
 import resource
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,7 @@ import click
 from benchmarks.measuring import DATA, Cost, run_python
 from gazemark.platform.audio import duration
 from gazemark.platform.progress import no_progress
+from gazemark.speech import ALLOCATOR_CACHE
 from gazemark.speech.transcription import SpeechOptions
 from gazemark.speech.weights import converted_model, original_model
 
@@ -65,6 +67,7 @@ def measure(name: str, seconds: float, *arguments: str | Path) -> Cost:
 @click.option("--minutes", default=80.0, help="How much of `scripted` is transcribed beside faster-whisper.")
 @click.option("--reference-minutes", default=5.0, help="How much openai-whisper gets; its time is scaled to the whole.")
 def main(minutes: float, reference_minutes: float) -> None:
+    del os.environ[ALLOCATOR_CACHE]  # Each contestant runs as it is installed.
     model, whole = SpeechOptions.model, SCRIPTED / "dictation.ogg"
     converted, original = converted_model(model, no_progress), original_model(model, no_progress)
     with TemporaryDirectory() as name:

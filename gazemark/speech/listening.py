@@ -16,6 +16,7 @@ from statistics import fmean
 import numpy as np
 
 from gazemark.speech.engines import Engine, Hearing
+from gazemark.speech.timing import without_lead
 from gazemark.speech.voice import Utterance
 from gazemark.speech.windows import CAPACITY_SECONDS, Window, pack
 from gazemark.speech.words import Word
@@ -62,8 +63,9 @@ class Listener:
     ) -> Iterator[Utterance]:
         """Keeps the best attempt at each utterance, and passes on those that are worth another."""
         for window, hearing in self._heard(pool, windows):
+            timed = without_lead(hearing.words) if hearing.runs_ahead else hearing.words
             alone = len(window.utterances) == 1
-            for utterance, words in zip(window.utterances, window.place(hearing.words), strict=True):
+            for utterance, words in zip(window.utterances, window.place(timed), strict=True):
                 attempt = _judged(utterance, words, hearing.no_speech, alone=alone)
                 best = self._best.get(utterance.start)
                 if best is None or attempt.misfit < best.misfit:

@@ -13,7 +13,9 @@ CONTEXT = 64
 FRAME_SECONDS = FRAME / SAMPLE_RATE
 VOICE_STARTS = 0.5
 VOICE_GOES_ON = 0.3
+RISE = 2
 # The rest count frames.
+NEAR = 12
 PAUSE = 9
 LEAD = 4
 TAIL = 2
@@ -120,5 +122,16 @@ class _Detector:
         joined = np.concatenate([self._context, samples])
         self._context = joined[-CONTEXT:]
         frames = np.lib.stride_tricks.sliding_window_view(joined, CONTEXT + FRAME)[::FRAME]
-        beliefs, self._state["h"], self._state["c"] = self._session.run(None, {"input": frames.copy(), **self._state})
-        return beliefs.ravel()
+        asked = _eventful(frames)
+        answers, self._state["h"], self._state["c"] = self._session.run(None, {"input": frames[asked], **self._state})
+        beliefs = np.zeros(len(frames), np.float32)
+        beliefs[asked] = answers.ravel()
+        return beliefs
+
+
+def _eventful(frames: Samples) -> NDArray[np.bool_]:
+    """Most of a reading is the room's steady noise. The detector needs only what rises above it, and what lies near."""
+    power = np.einsum("ij,ij->i", frames, frames)
+    rises = power > RISE * np.percentile(power, 10)
+    rises[[0, -1]] = True  # What lies beyond the block is unknown.
+    return np.convolve(rises, np.ones(2 * NEAR + 1))[NEAR:-NEAR] > 0

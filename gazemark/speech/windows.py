@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from gazemark.platform.audio import Samples
-from gazemark.speech.timing import fit_to_sounds, without_lead
+from gazemark.speech.timing import fit_to_sounds
 from gazemark.speech.voice import Utterance
 from gazemark.speech.words import Word, shifted
 
@@ -39,7 +39,7 @@ class Window:
         # Words between two voices go to the nearer one.
         borders = [(earlier[-1, 1] + later[0, 0]) / 2 for earlier, later in pairwise(voices)]
         placed: list[list[Word]] = [[] for _ in self.utterances]
-        for word in without_lead(words):
+        for word in words:
             placed[int(np.searchsorted(borders, max((word.start + word.end) / 2, word.end - LAST_SECONDS)))].append(
                 word
             )

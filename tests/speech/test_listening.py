@@ -22,7 +22,7 @@ class Faulty:
         for window in windows:
             self.seconds.append(len(window) / SAMPLE_RATE)
             words = [Word("word", step * 0.3, step * 0.3 + 0.3) for step in range(int(self.seconds[-1] / 0.3))]
-            hearings.append(Hearing(self.fault(words) if len(self.seconds) <= self.times else words, 0.0))
+            hearings.append(Hearing(self.fault(words) if len(self.seconds) <= self.times else words, 0.0, 512))
         return hearings
 
 

@@ -15,6 +15,7 @@ from gazemark.platform.progress import Progress
 from gazemark.speech.words import Word
 
 ENGINES = {"faster-whisper": "faster", "openai-whisper": "reference"}
+TINY_WIDTH = 384
 _loading = Lock()
 
 
@@ -24,6 +25,12 @@ class Hearing:
     """Timed from the start of the window."""
     no_speech: float
     """The model's belief that nobody speaks in the window."""
+    model_width: int
+
+    @property
+    def runs_ahead(self) -> bool:
+        """Whether the times are early, as those of every model but the tiny one are."""
+        return self.model_width > TINY_WIDTH
 
 
 class Engine(Protocol):

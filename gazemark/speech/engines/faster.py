@@ -23,16 +23,14 @@ locate = converted_model
 
 MAX_PROMPT_TOKENS = 200
 MAX_WORKERS = 4
-# A window being decoded holds keys and values of about a quarter of the model's size.
-DECODING_MB = 1200
+# A limit on the batch times the model's size: each window's keys and values take about an eighth of that size.
+DECODING_MB = 2400
 
 
 class WhisperEngine:
     version = f"faster-whisper {faster_whisper.__version__}"
 
     def __init__(self, weights: Path) -> None:
-        # Otherwise every layer maps its attention buffers afresh, and page faults take a third of the encoder's time.
-        os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "384")
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         # Whole windows side by side use the cores better than threads within one matrix product.
         workers = 1 if ctranslate2.get_cuda_device_count() else min(cores, MAX_WORKERS)
@@ -60,21 +58,31 @@ class WhisperEngine:
         )
         tokens = [[token for token in result.sequences_ids[0] if token < tokenizer.eot] for result in results]
         words = self._steps.map(partial(self._align, tokenizer), windows, encoded, tokens)
-        return [Hearing(heard, result.no_speech_prob) for heard, result in zip(words, results, strict=True)]
+        return [
+            Hearing(heard, result.no_speech_prob, encoded.shape[-1])
+            for heard, result in zip(words, results, strict=True)
+        ]
 
     def _encode(self, window: Samples) -> Any:
         extractor = self._whisper.feature_extractor
         features = extractor(np.pad(window, (0, extractor.n_samples - len(window))), padding=0)
         view = ctranslate2.StorageView.from_array(np.ascontiguousarray(features[None]))
-        return np.array(self._whisper.model.encode(view, to_cpu=True))
+        states = np.array(self._whisper.model.encode(view, to_cpu=True))
+        # Each token attends to every state, and neighbours are nearly alike. Merged pairs give the same words sooner.
+        return (states[:, ::2] + states[:, 1::2]) / 2
 
     def _align(self, tokenizer: Tokenizer, window: Samples, encoded: Any, tokens: list[int]) -> list[Word]:
         if not tokens:
             return []
-        frames = len(window) // self._whisper.feature_extractor.hop_length
+        frames = len(window) // self._whisper.feature_extractor.hop_length // 2
         view = ctranslate2.StorageView.from_array(encoded[None])
-        [pieces] = self._whisper.find_alignment(tokenizer, [tokens], view, frames)
+        [pieces] = self._whisper.find_alignment(tokenizer, [tokens], view, frames, median_filter_width=3)
         return join_punctuation(
-            Word(piece["word"], float(piece["start"]), float(piece["end"]), float(piece["probability"]))
+            Word(piece["word"], _unmerged(piece["start"]), _unmerged(piece["end"]), float(piece["probability"]))
             for piece in pieces
         )
+
+
+def _unmerged(seconds: float) -> float:
+    """The aligner counts 20 ms a state. A merged one lasts 40 ms, and its middle is 10 ms later."""
+    return 2 * float(seconds) + 0.01

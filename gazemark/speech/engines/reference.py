@@ -74,7 +74,7 @@ class WhisperEngine:
             tokens = [token for token in result.tokens if token < tokenizer.eot]
             pieces = find_alignment(model, tokenizer, tokens, mel, len(window) // whisper.audio.HOP_LENGTH)
             words = (Word(p.word, float(p.start), float(p.end), float(p.probability)) for p in pieces)
-            hearings.append(Hearing(join_punctuation(words), result.no_speech_prob))
+            hearings.append(Hearing(join_punctuation(words), result.no_speech_prob, model.dims.n_audio_state))
         return hearings
 
 

@@ -84,7 +84,8 @@ ENGLISH = {
     ),
     Role.DENIAL: (
         "(?:not|never) (?:think|believe)(?: that)?(?: (?:there|this|that|it) (?:is|are)| i (?:can )?see)?|"
-        "no(?: longer)?|know|not|(?:nor|neither) (?:is there|are there|do i see)|nor|neither|never|without|nothing|negative for|"
+        "no(?: longer)?|know|not|(?:nor|neither) (?:is there|are there|do i see)|nor|"
+        "neither|never|without|nothing|negative for|"
         "(?:free|clear|absence|lack|resolution) of|"
         "rather than|instead of|as opposed to|(?:rules|ruling|ruled) out|excludes|(?:fails?|failed) to|unlikely to|"
         "mimick?(?:s|ing)?|simulat(?:es|ing)|mistaken for|zero"
