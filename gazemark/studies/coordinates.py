@@ -77,7 +77,7 @@ class Geometry:
     @cached_property
     def to_plane(self) -> Floats:
         """(2, 3): from millimetres within a slice to columns and rows."""
-        return np.linalg.pinv(self.affine[:3, :2])
+        return np.asarray(np.linalg.pinv(self.affine[:3, :2]), np.float64)
 
     @property
     def spacing(self) -> tuple[float, float, float]:

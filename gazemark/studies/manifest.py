@@ -99,18 +99,26 @@ def _rows(table: Table) -> list[Row]:
         if (partial := given.any(axis=1) & ~given.all(axis=1)).any():
             raise table.error(int(partial.argmax()), "the box lacks a corner")
         corners = [tuple(box) if whole else None for box, whole in zip(values.tolist(), given[:, 0], strict=True)]
-    files, patients, *texts = (
+    files, patients, studies, *texts = (
         column(key, table.texts, "") for key in ("file", "patient", "study", "modality", "description", "mask", "label")
     )
     for row, cell in enumerate(patients):
         if ROUNDED_ID.fullmatch(cell):
             raise table.error(row, "a spreadsheet has rounded the patient's id, as in 1.23E+11. Save it as text")
     numbers = [column(key, table.integers, None) for key in ("series", "phase", "slice_min", "slice_max")]
-    columns = (table.cells[LINE].to_list(), files, map(_patient, patients), *texts, *numbers, corners)
+    columns = (
+        table.cells[LINE].to_list(),
+        files,
+        map(_identifier, patients),
+        map(_identifier, studies),
+        *texts,
+        *numbers,
+        corners,
+    )
     rows = (Row(*cells) for cells in zip(*columns, strict=True))
     return [row for row in rows if row.file]
 
 
-def _patient(cell: str) -> str:
+def _identifier(cell: str) -> str:
     """A column of whole numbers with a gap in it is often saved as 106494.0."""
     return "" if PLACEHOLDER.fullmatch(cell) else re.sub(r"^(\d+)[.,]0$", r"\1", cell)

@@ -87,6 +87,8 @@ def test_ids_that_a_spreadsheet_took_for_numbers_neither_split_nor_merge_patient
         builders.picture(tmp_path / f"{seed}.png", seed)
     (tmp_path / "m.csv").write_text("file,patient\n0.png,1.06E+11\n1.png,1.06E+11\n")
     assert "line 2: a spreadsheet has rounded" in import_path(project, tmp_path).problems()[0]
+    (tmp_path / "m.csv").write_text("file,patient\n0.png,#REF!\n1.png,#REF!\n")
+    assert import_path(project, tmp_path).studies_without_patient == 2
     (tmp_path / "m.csv").write_text("file,patient\n0.png,106494.0\n1.png,106494\n")
     import_path(project, tmp_path)
     assert Patient.objects.get().studies.count() == 2

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 
 DAY = 86_400
-PLACEHOLDER = re.compile(r"anon(ym(ous|i[sz]ed))?|unknown|none|null|nan|#?n/?a|removed|[-?]+", re.IGNORECASE)
+PLACEHOLDER = re.compile(r"anon(ym(ous|i[sz]ed))?|unknown|none|null|nan|#?n/?a|#\S+[!?]|removed|[-?]+", re.IGNORECASE)
 """What anonymisers and spreadsheets put in the place of a patient's id."""
 
 

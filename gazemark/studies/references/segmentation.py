@@ -46,7 +46,7 @@ class Segmentation:
             values = frame.read()
             if frame.contrast.segment is not None:
                 values = (values > self._threshold) * np.uint16(frame.contrast.segment)
-            if not (frame.position and geometry.in_patient):
+            if not (frame.position and frame.spacing and geometry.in_patient):
                 if geometry.shape != (1, *frame.shape):
                     raise UnreadableError("it has no positions, and is not the size of its image")
                 yield 0, values

@@ -96,7 +96,7 @@ def files_under(path: Path, shelf: Shelf) -> list[SourceFile]:
     found = []
     for file in _walk(path) if path.is_dir() else [path]:
         name = file.relative_to(path).as_posix() if file != path else path.name
-        found.append(SourceFile(name, str(file), file.stat().st_size, partial(file.open, "rb"), shelf))
+        found.append(SourceFile(name, str(file), file.stat().st_size, partial(_open_file, file), shelf))
         if len(found) > limits.FILES:
             raise InputError(f"{path}: it holds more than {limits.FILES:,} files. Import it in parts.")
     return found
@@ -177,6 +177,10 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield from (file for name in sorted(names) if (file := Path(parent, name)).is_file())
         visited.add(real)
     yield from (Path(refusal.filename) for refusal in refusals)
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _open_zip(source: SourceFile) -> zipfile.ZipFile:

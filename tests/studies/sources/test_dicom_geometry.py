@@ -244,3 +244,30 @@ def test_inspect_names_a_file_that_it_cannot_read(tmp_path):
     result = CliRunner().invoke(main, ["inspect", str(path), "--json"])
     assert (result.exit_code, result.stdout) == (1, "")
     assert f"{path}: its content is not what its extension says" in result.stderr
+
+
+def first_pixels(folder):
+    return [stack.volume()[:, 0, 0].tolist() for stack in open_images(folder)]
+
+
+@pytest.mark.parametrize("height", [-5, 2])
+def test_a_localiser_parallel_to_the_slices_is_not_one_of_them(tmp_path, height):
+    localiser = instance(height, tag="scout", pixels=builders.values(5), ImageType=["ORIGINAL", "PRIMARY", "LOCALIZER"])
+    save(tmp_path, [localiser, *(instance(at, InstanceNumber=2 + at) for at in (0, 2, 4))])
+    assert first_pixels(tmp_path) == [[100, 120, 140], [5]]
+
+
+@pytest.mark.parametrize("attribute", ["TemporalPositionIdentifier", "EchoTime", "AcquisitionNumber"])
+def test_a_phase_that_is_shifted_against_the_others_is_not_mixed_into_them(tmp_path, attribute):
+    for phase, shift in enumerate([0, 0.4, 0], 1):
+        for at in (0, 2, 4):
+            pixels = builders.values(10 * phase + at)
+            save(tmp_path, [instance(at + shift, tag=phase, pixels=pixels, **{attribute: phase})])
+    assert first_pixels(tmp_path) == [[10, 12, 14], [20, 22, 24], [30, 32, 34]]
+
+
+@pytest.mark.parametrize("missing", ["PixelSpacing", "SeriesInstanceUID"])
+def test_slices_are_ordered_along_the_normal_even_without(tmp_path, missing):
+    save(tmp_path, [instance(at, InstanceNumber=9 - at, **{missing: None}) for at in (0, 2, 4)])
+    assert first_pixels(tmp_path) == [[100, 120, 140]]
+    assert open_images(tmp_path)[0].geometry.in_patient == (missing != "PixelSpacing")

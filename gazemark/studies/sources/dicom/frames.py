@@ -97,6 +97,10 @@ class Frame:
         return self.pixels.syntax.is_encapsulated
 
     @property
+    def is_localiser(self) -> bool:
+        return "LOCALIZER" in self.contrast.image_type
+
+    @property
     def identity(self) -> str:
         # Careless anonymisers give every file the same UID.
         place = ",".join(f"{value:.2f}" for value in self.position)
@@ -142,11 +146,14 @@ def _should_have_pixels(dataset: Dataset) -> bool:
 
 def _facts(dataset: Dataset, sop_uid: str) -> SeriesFacts:
     patient, series_number = text(dataset, "PatientID"), number(dataset, "SeriesNumber")
-    series_uid = text(dataset, "SeriesInstanceUID") or sop_uid
+    study_uid = text(dataset, "StudyInstanceUID")
+    # Some anonymisers remove UIDs rather than replace them.
+    numbered = f"{study_uid}.{series_number:.0f}" if study_uid and series_number is not None else ""
+    series_uid = text(dataset, "SeriesInstanceUID") or numbered or sop_uid
     modality = text(dataset, "Modality").upper()
     facts = SeriesFacts(
         "" if PLACEHOLDER.fullmatch(patient) or not patient.strip("0") else patient,
-        text(dataset, "StudyInstanceUID") or series_uid,
+        study_uid or series_uid,
         series_uid,
         text(dataset, "FrameOfReferenceUID") or series_uid,
         int(series_number) if series_number is not None and abs(series_number) < 2**31 else None,
@@ -186,7 +193,7 @@ def _frame(dataset: Dataset, pixels: PixelData, index: int, facts: SeriesFacts, 
     position = numbers(dataset, "ImagePositionPatient")
     orientation = _unit_axes(numbers(dataset, "ImageOrientationPatient"))
     spacing = _spacing(dataset)
-    placed = len(position) == 3 and bool(orientation and spacing)
+    placed = len(position) == 3 and bool(orientation)
     ratio = numbers(dataset, "PixelAspectRatio")
     contrast = Contrast(
         (text(dataset, "FrameType") or text(dataset, "ImageType")) + text(dataset, "ComplexImageComponent"),
@@ -268,7 +275,7 @@ def _plain_frames(first: Frame, dataset: Dataset) -> list[Frame]:
 
 def _tiles(image: Frame, mosaic: vendors.Mosaic) -> list[Frame]:
     rows, columns = image.shape[0] // mosaic.across, image.shape[1] // mosaic.across
-    if not (image.position and rows and columns):
+    if not (image.position and image.spacing and rows and columns):
         raise UnreadableError("it is a Siemens mosaic whose slices cannot be placed")
     across, down = np.reshape(image.orientation, (2, 3))
     # The stated position is the corner of a slice as large as the whole mosaic, with the same centre.

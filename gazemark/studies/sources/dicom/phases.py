@@ -20,9 +20,10 @@ def split_phases(frames: list[Frame]) -> list[list[Frame]]:
     places = {ordered[0]: 0}
     for below, frame in pairwise(ordered):
         places[frame] = places[below] + (heights[frame] - heights[below] > SAME_PLACE_MM)
-    if _depth(ordered, places) == 1:
-        return _interleaved_scans(ordered, heights) or [ordered]
-    return _split(ordered, places)
+    phases = _split(ordered, places)
+    if all(_is_even(phase, heights) for phase in phases):
+        return phases
+    return _shifted_passes(ordered, heights) or phases
 
 
 def _depth(frames: list[Frame], places: dict[Frame, int]) -> int:
@@ -92,15 +93,16 @@ def _turns_around_gaps(place: int, group: list[Frame], complete: dict[int, list[
     return linear_sum_assignment((np.array([serial(frame) for frame in group])[:, None] - expected) ** 2)[1].tolist()
 
 
-def _interleaved_scans(frames: list[Frame], heights: dict[Frame, float]) -> list[list[Frame]]:
-    """Two passes over the same anatomy that started at different heights, as contrast phases of a CT may."""
+def _is_even(frames: list[Frame], heights: dict[Frame, float]) -> bool:
+    steps = np.diff([heights[frame] for frame in frames])
+    return len(steps) > 1 and bool(np.ptp(steps) < 0.02 * steps.mean())
 
-    def is_even(group: list[Frame]) -> bool:
-        steps = np.diff([heights[frame] for frame in group])
-        return len(steps) > 1 and bool(np.ptp(steps) < 0.02 * steps.mean())
 
-    scans = _grouped(frames, "acquisition")
-    if len(scans) == 1 or is_even(frames) or not all(map(is_even, scans)):
-        return []
-    overlap = min(heights[scan[-1]] for scan in scans) - max(heights[scan[0]] for scan in scans)
-    return scans if overlap > 0 else []
+def _shifted_passes(frames: list[Frame], heights: dict[Frame, float]) -> list[list[Frame]]:
+    """Passes over the same anatomy that started at different heights, as contrast phases may."""
+    for attribute in fields(Contrast):
+        passes = _grouped(frames, attribute.name)
+        overlap = min(heights[one[-1]] for one in passes) - max(heights[one[0]] for one in passes)
+        if len(passes) > 1 and overlap > 0 and all(_is_even(one, heights) for one in passes):
+            return passes
+    return []

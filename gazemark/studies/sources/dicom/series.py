@@ -41,20 +41,22 @@ def with_only(stack: FileStack, files: set[SourceFile]) -> FileStack:
 
 
 def _parallel_groups(frames: list[Frame]) -> list[list[Frame]]:
-    """Frames of one size and orientation, the largest group first, so that a scout in a series is not phase 0."""
+    """Frames of one size and orientation, the largest group first and localisers last."""
     groups: dict[object, list[list[Frame]]] = defaultdict(list)
     for frame in sorted(frames, key=lambda frame: (frame.instance_number, frame.source.name, frame.index)):
         layout = frame.pixels.layout
         stands_alone = not frame.position and (layout.number_of_frames > 1 or frame.facts.modality not in SECTIONAL)
         inverted = layout.photometric_interpretation == "MONOCHROME1"
-        alike = groups[frame.shape, frame.pixels.colour, inverted, frame.source if stands_alone else None]
+        alike = groups[frame.shape, frame.pixels.colour, inverted, frame.is_localiser, stands_alone and frame.source]
         group = next((group for group in reversed(alike) if _parallel(group[0], frame)), None)
         if group is None:
             alike.append([frame])
         else:
             group.append(frame)
     found = [group for alike in groups.values() for group in alike]
-    return sorted(found, key=lambda group: (-len(group), group[0].instance_number, group[0].instance))
+    return sorted(
+        found, key=lambda group: (group[0].is_localiser, -len(group), group[0].instance_number, group[0].instance)
+    )
 
 
 def _parallel(first: Frame, second: Frame) -> bool:
@@ -75,7 +77,8 @@ def _geometry(frames: list[Frame]) -> Geometry:
         affine = np.diag([between_columns, between_rows, first.thickness, 1.0])
         return Geometry((len(frames), *first.shape), affine, in_patient=False)
     axes = np.reshape(first.orientation, (2, 3)).T * (between_columns, between_rows)
-    return stack_geometry(first.shape, axes, np.array([frame.position for frame in frames]), first.thickness)
+    geometry = stack_geometry(first.shape, axes, np.array([frame.position for frame in frames]), first.thickness)
+    return replace(geometry, in_patient=bool(first.spacing))
 
 
 def _stack(frames: list[Frame], phase: int, first_moment: float | None) -> FileStack:
