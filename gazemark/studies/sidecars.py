@@ -20,7 +20,8 @@ from gazemark.studies.saving import give_patients
 from gazemark.studies.sources import FileStack, Scan
 from gazemark.studies.sources.files import FileError, NotAnImageError, SourceFile, UnreadableError
 
-MODALITIES = frozenset({"CT", "MR", "PT", "NM", "CR", "DX", "MG", "US", "XA", "OT"})
+MODALITIES = {code: code for code in ("CT", "MR", "PT", "NM", "CR", "DX", "MG", "US", "XA", "OT")}
+MODALITIES |= {"MRI": "MR", "PET": "PT"}
 LINES_LISTED = 5
 
 
@@ -39,7 +40,6 @@ class Sidecars:
 
     def __init__(self, project: Project, found: Scan, report: Report) -> None:
         self.project, self.found, self.report = project, found, report
-        self.hints: dict[FileStack, Hints] = {}
         self._faults: dict[SourceFile, dict[str, list[int]]] = {}
         self._attachments = Attachments(project, report)
         self._entries = self._read_manifests()
@@ -48,12 +48,7 @@ class Sidecars:
         rest = [stack for stack in self.found.stacks if stack not in named_masks and stack.modality != "SEG"]
         self._pairs = self._attachments.pair([stack for stack in rest if stack not in named_images], rest)
         self.images = [stack for stack in rest if stack not in self._pairs]
-        for entry in reversed(self._entries):
-            row, stacks = entry.row, [stack for stack, _ in entry.images]
-            if len({stack.study_key for stack in stacks}) == 1:
-                modality = {"MRI": "MR", "PET": "PT"}.get(row.modality.upper(), row.modality.upper())
-                hints = Hints(row.patient, row.study, modality if modality in MODALITIES else "", row.description)
-                self.hints |= {stack: hints for stack in stacks if row.patient or stack not in self.hints}
+        self.hints = _hints(self._entries)
 
     def apply(self, stored: dict[FileStack, Series], progress: Progress) -> None:
         elsewhere = [entry.row.file for entry in self._entries if not entry.images]
@@ -139,9 +134,21 @@ class Sidecars:
             bad = len({line for lines in faults.values() for line in lines})
             if bad:
                 self.report.faulty_manifests.add(manifest)
-            said = [f"{rows[manifest] - bad:,} of {rows[manifest]:,} rows used", *map(_fault, faults.items())]
+            said = [f"{rows[manifest] - bad:,} of {rows[manifest]:,} rows used"]
+            said += [f"{_listed(lines)}: {cause}" for cause, lines in faults.items()]
             outcome = Outcome.FAILED if bad == rows[manifest] > 0 else Outcome.MANIFEST
             self.report.record(manifest, outcome, "; ".join(said))
+
+
+def _hints(entries: list[MatchedRow]) -> dict[FileStack, Hints]:
+    """The first row that names a stack's patient, or else the last that names the stack."""
+    hints: dict[FileStack, Hints] = {}
+    for entry in reversed(entries):
+        row, stacks = entry.row, [stack for stack, _ in entry.images]
+        if len({stack.study_key for stack in stacks}) == 1:
+            said = Hints(row.patient, row.study, MODALITIES.get(row.modality.upper(), ""), row.description)
+            hints |= {stack: said for stack in stacks if row.patient or stack not in hints}
+    return hints
 
 
 def _of_one_study(matches: list[Match]) -> list[Match]:
@@ -159,7 +166,6 @@ def _chosen(matches: list[Match], row: Row) -> Match:
     return min(matches, key=lambda match: match.series.phase)
 
 
-def _fault(item: tuple[str, list[int]]) -> str:
-    cause, lines = item
+def _listed(lines: list[int]) -> str:
     more = f" and {len(lines) - LINES_LISTED:,} more" if len(lines) > LINES_LISTED else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:LINES_LISTED]))}{more}: {cause}"
+    return f"{'lines' if len(lines) > 1 else 'line'} {', '.join(map(str, lines[:LINES_LISTED]))}{more}"

@@ -1,6 +1,5 @@
 """A worker's side of an upload: lays its files out in a folder, imports them, and keeps their names to itself."""
 
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from gazemark.platform.progress import Progress, no_progress
 from gazemark.studies import dicomweb, uploads
 from gazemark.studies.batch import import_files
 from gazemark.studies.models import Outcome, ReportLine, Upload
+from gazemark.studies.privacy.messages import without_names
 from gazemark.studies.sources.files import (
     DAMAGED_ZIP,
     FileError,
@@ -24,10 +24,6 @@ from gazemark.studies.sources.files import (
 )
 
 RECORDING = "recording.json"
-USUAL_NAME = re.compile(r"(recording|gaze|displays|dictation|audio|targets|truth|manifest)(\.[a-z0-9]{2,4}){1,2}")
-"""Names that identify nobody, and that make a message easier to act on."""
-QUOTED_NAME = re.compile(r'(?:(?<=image )|(?<=file )|(?<=patient ))"[^"]*"|"[^"]*"(?= has | holds )')
-"""How messages about a recording quote what its tables call an image or a patient. They give the line too."""
 
 
 @contextmanager
@@ -47,7 +43,7 @@ def staged_folder(upload: Upload, progress: Progress = no_progress) -> Iterator[
             names |= _unzip_recording(folder) if len(items) == 1 else {}
         yield folder
     except InputError as error:
-        raise InputError(_without_names(str(error), folder, names)) from None
+        raise InputError(without_names(str(error), folder, names)) from None
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -124,20 +120,3 @@ def _unzip_recording(folder: Path) -> dict[str, str]:
         shelf.close()
     Path(archive.location).unlink()
     return {name: f"file {(member.entry or 0) + 1} of the zip" for name, member in names.items()}
-
-
-def _without_names(message: str, folder: Path, names: dict[str, str]) -> str:
-    """Replaces each path into the staged folder, as far as the colon or comma that ends it."""
-
-    def anonymous(found: re.Match[str]) -> str:
-        rest = found[1].replace("\\", "/").lstrip("/")
-        for name in sorted((name for name in names if rest.startswith(name)), key=len, reverse=True):
-            last = name.rpartition("/")[2]
-            inside_zip = rest[len(name) :].startswith("/")
-            tail = re.sub(r"^.*?(?=: |$)", "", rest[len(name) :]) if inside_zip else rest[len(name) :]
-            return "an entry of " * inside_zip + (last if USUAL_NAME.fullmatch(last) else names[name]) + tail
-        return re.sub(r"^.*?(?=: |$)", "a path in the upload" if rest[:1] not in ":" else "the upload", rest, count=1)
-
-    message = QUOTED_NAME.sub(lambda name: name[0] if USUAL_NAME.fullmatch(name[0][1:-1]) else '"…"', message)
-    pieces = re.split(f"(?={re.escape(str(folder))})", message)
-    return "".join(re.sub(f"{re.escape(str(folder))}(.*)", anonymous, piece, flags=re.DOTALL) for piece in pieces)
