@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gazemark.annotations.review.double import AGREEING_MM
+from gazemark.annotations.review.readers import SAME_FINDING_MM
 from gazemark.datasets.rows import Row
 
 SAME_FINDING_OVERLAP = 0.2
 OTHER_FINDING_OVERLAP = 0.6
 """Oedema around a tumour overlaps it too, so outlines under different names must nearly coincide."""
+OTHER_FINDING_COSTS_MM = 5.0
 UNCALIBRATED_FIELD_MM = 350.0
 """What the longer side of an image without a scale is taken to span."""
 
@@ -47,7 +49,7 @@ def _close_pairs(
     boxes = np.array([label.box or [np.nan] * 6 for label in labels], float)
     lows, highs, outlined = boxes[:, :3] - 0.5, boxes[:, 3:] + 0.5, ~np.isnan(boxes[:, 0])
     volumes = (highs - lows).prod(axis=1)
-    reach = np.array([max(AGREEING_MM, label.size_mm or 0) for label in labels])
+    reach = np.array([max(SAME_FINDING_MM, label.size_mm or 0) for label in labels])
     pairs = []
     for one in range(len(labels)):
         others = np.flatnonzero(source > source[one])
@@ -60,7 +62,7 @@ def _close_pairs(
         by_points = np.where(same, inside | (apart <= np.maximum(reach[others], reach[one])), apart <= AGREEING_MM)
         by_outlines = np.where(same, overlap >= SAME_FINDING_OVERLAP, dice >= OTHER_FINDING_OVERLAP)
         close = np.where(outlined[others] & outlined[one], by_outlines, by_points)
-        costs = apart + np.where(same, 0, 1e6)
+        costs = apart + np.where(same, 0, OTHER_FINDING_COSTS_MM)
         pairs += [(cost, one, other) for cost, other in zip(costs[close].tolist(), others[close].tolist(), strict=True)]
     return pairs
 

@@ -69,6 +69,7 @@ def take_snapshot(
 
 def _canonical(frame: pl.DataFrame) -> bytes:
     """Each row as a JSON array and a comma: the same whatever the database, the Parquet writer or the frames' size."""
+    # Replacing zero by zero takes the sign from -0.0, which only PostgreSQL keeps.
     rows = frame.with_columns(pl.col("mask").bin.encode("hex"), pl.col(pl.Float64).replace(0.0, 0.0)).rows()
     return f"{json.dumps(rows, separators=(',', ':'))[1:-1]},".encode() if rows else b""
 

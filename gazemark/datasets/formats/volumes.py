@@ -13,7 +13,7 @@ from gazemark.platform.spreadsheets import csv_text
 from gazemark.studies.exporting import write_nifti, write_on_grid
 from gazemark.studies.models import Series
 
-DATASET = "Dataset001_Gazemark"
+DATASET = "Dataset501_Gazemark"
 CASE_COLUMNS = ("series_id", "study_name", "patient", "split", "modality")
 
 

@@ -1,7 +1,10 @@
 """SEG and SR, as dciodvfy, highdicom and a real Orthanc take them."""
 
 import io
+import json
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import highdicom
 import httpx
@@ -91,6 +94,7 @@ def test_real_multi_frame_single_slice_and_flat_images(scene, name):
     scene.label(series, (40, 30, 0))
     export = scene.export("dicom")
     assert export["reasons"] == {}
+    assert [errors_in(path) for path in export["folder"].rglob("*.dcm")] == [[], []]
     segmentation = dcmread(next(export["folder"].rglob("seg-1.dcm")))
     assert (segmentation.pixel_array == mask[-1]).all()
     if series.in_patient:
@@ -108,6 +112,10 @@ def test_orthanc_takes_them_with_their_images_and_sending_twice_adds_nothing(sce
         with httpx.Client(base_url=entry["url"].removesuffix("/dicom-web"), auth=account, trust_env=False) as orthanc:
             assert len(orthanc.get("/studies").json()) == 2
             files = [orthanc.get(f"/instances/{name}/file").content for name in orthanc.get("/instances").json()]
+            # A request of over a megabyte is sent in chunks.
+            scene.label(scene.ct("large", heights=[0], pixels=images.values(0, 900, 700)))
+            scene.export("dicom", archive="PACS")
+            assert len(orthanc.get("/instances").json()) == len(files) + 2
         with pytest.raises(InputError, match="refused the credentials"):
             scene.export("dicom", archive="Locked")
     stored = [dcmread(io.BytesIO(file)) for file in files]
@@ -118,3 +126,22 @@ def test_orthanc_takes_them_with_their_images_and_sending_twice_adds_nothing(sce
         item.ReferencedSOPInstanceUID for item in segmentation.ReferencedSeriesSequence[0].ReferencedInstanceSequence
     }
     assert referred <= {dataset.SOPInstanceUID for dataset in stored}
+
+
+class TakesOnlySome(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        failed = {"00081198": {"vr": "SQ", "Value": [{"00081197": {"vr": "US", "Value": [0x0122]}}]}}
+        self.send_response(202)
+        self.send_header("Content-Type", "application/dicom+json")
+        self.end_headers()
+        self.wfile.write(json.dumps(failed).encode())
+
+
+def test_an_archive_that_takes_only_some_files_fails_the_export(scene, settings):
+    scene.label(scene.ct())
+    with HTTPServer(("127.0.0.1", 0), TakesOnlySome) as archive:
+        threading.Thread(target=archive.handle_request, daemon=True).start()
+        settings.DICOMWEB_ARCHIVES = {"PACS": f"http://127.0.0.1:{archive.server_port}"}
+        with pytest.raises(InputError, match="refused 1 of 5 files"):
+            scene.export("dicom", archive="PACS")

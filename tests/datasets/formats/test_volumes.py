@@ -40,8 +40,8 @@ def test_nnunet_gets_the_patient_splits(scene):
         cases[sample["split"]].add(f"case_{sample['series_id'].replace('-', '')}")
     folder = scene.export("nnunet", version)["folder"]
 
-    raw = folder / "nnUNet_raw/Dataset001_Gazemark"
-    [fold] = json.loads((folder / "nnUNet_preprocessed/Dataset001_Gazemark/splits_final.json").read_text())
+    raw = folder / "nnUNet_raw/Dataset501_Gazemark"
+    [fold] = json.loads((folder / "nnUNet_preprocessed/Dataset501_Gazemark/splits_final.json").read_text())
     assert (set(fold["train"]), set(fold["val"])) == (cases["train"], cases["validation"])
     for part, names in {"Tr": cases["train"] | cases["validation"], "Ts": cases["test"]}.items():
         assert {path.name for path in raw.glob(f"images{part}/*")} == {f"{name}_0000.nii.gz" for name in names}

@@ -42,7 +42,7 @@ def _write_series(package: Package, series: Series, labels: list[Row]) -> int:
     sources = Sources(series, labels)
     try:
         masks = list(segmentations(sources, [label for label in labels if label.mask]))
-        derived = {f"seg-{number}": segmentation for number, segmentation in enumerate(masks, 1)}
+        derived: dict[str, Dataset] = {f"seg-{number}": segmentation for number, segmentation in enumerate(masks, 1)}
         derived["sr"] = report(sources, labels, masks)
     # highdicom's ways to say that the images lack an attribute, or are of a kind that cannot be referred to.
     except (AttributeError, ValueError):

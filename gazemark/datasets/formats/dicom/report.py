@@ -13,7 +13,7 @@ from gazemark.datasets.rows import Row
 
 SERIES_NUMBER = 9002
 PROCEDURE = Code("363679005", "SCT", "Imaging procedure")
-DEVICE = Code("121007", "DCM", "Device")
+DEVICE = sr.CodedConcept("121007", "DCM", "Device")
 NORMAL_CODE = "SCT:17621005"
 VOLUME, CUBIC_MM = Code("118565006", "SCT", "Volume"), Code("mm3", "UCUM", "cubic millimeter")
 DIAMETER, MM = Code("81827009", "SCT", "Diameter"), Code("mm", "UCUM", "millimeter")

@@ -29,13 +29,17 @@ def _segmentation(sources: Sources, labels: list[Row], instance: int) -> highdic
         box = label.outline
         for index, mask in enumerate(box.cropped(), box.slice_min):
             pixels[frame_of[index], box.y_min : box.y_max + 1, box.x_min : box.x_max + 1, segment] = mask
-    return highdicom.seg.Segmentation(
+    segmentation = highdicom.seg.Segmentation(
         sources.images,
         pixels,
         highdicom.seg.SegmentationTypeValues.BINARY,
         [_description(number, label) for number, label in enumerate(labels, 1)],
         **sources.identity("masks", SERIES_NUMBER, instance),
     )
+    # An image that is not placed in the patient must have this attribute, which highdicom leaves out.
+    if not series.in_patient:
+        segmentation.PatientOrientation = sources.images[0].get("PatientOrientation")
+    return segmentation
 
 
 def _description(number: int, label: Row) -> highdicom.seg.SegmentDescription:

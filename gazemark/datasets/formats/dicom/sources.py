@@ -30,7 +30,8 @@ class Sources:
         self.placed = list(instances_with_slices(series))
         self.images = [image for image, _ in self.placed]
         for image in self.images:
-            image.update({keyword: "" for keyword in MUST_BE_PRESENT if keyword not in image})
+            for keyword in MUST_BE_PRESENT:
+                image.setdefault(keyword, "")
         self.of_slice = {
             index: (image, [frame] if len(indices) > 1 else None)
             for image, indices in self.placed
