@@ -23,6 +23,7 @@ FIRST = (
 )
 FURTHER = ("There is another * in the @.", "I also see a * in the @.", "A second * is present.", "There is a *.")
 AGAIN = ("The * measures two centimeters.", "This * enhances.")
+AS_IF_NEW = ("There is a *.", "I see an enhancing *.", "A * of two centimeters.")
 ASIDES = ("No hemorrhage.", "There is no mass effect.", "The ventricles are normal.", "Let me check the skull base.")
 NORMAL = ("No mass or lesion is seen.", "There is no evidence of tumor.", "This is unremarkable.")
 PLACES = [f"{side} {lobe} lobe" for side in ("left", "right") for lobe in ("frontal", "parietal", "temporal")]
@@ -47,6 +48,8 @@ class Habits:
     distractions: float = 0.5
     """The chance of a dwell on something normal, before and again after the findings."""
     repeats: float = 0.15
+    again: tuple[str, ...] = AGAIN
+    """How a lesion is named a second time."""
     spills: float = 0.0
     """The chance of turning to the next image in mid-sentence."""
     dropouts: float = 0.0
@@ -133,7 +136,7 @@ class _Reader:
         for number, voxels in enumerate(case.lesions):
             began = self._report(stack, voxels, rng.choice(FURTHER if number else FIRST).replace("@", places[number]))
             if rng.random() < habits.repeats:
-                began = self._report(stack, voxels, rng.choice(AGAIN))
+                began = self._report(stack, voxels, rng.choice(habits.again))
         if rng.random() < habits.spills:
             self._search(stack, rng.uniform(began + 0.2, max(self.spoken_until, began + 0.2)))
         else:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks import label_cases
-from benchmarks.label_readers import Habits, Reading, simulate
+from benchmarks.label_readers import AS_IF_NEW, Habits, Reading, simulate
 from gazemark.annotations.evaluation.report import figures, table
 from gazemark.annotations.evaluation.scoring import Score, score_methods
 from gazemark.annotations.fusion import VERSIONS
@@ -28,6 +28,7 @@ SCENARIOS = {
     "always distracted, short dwells": (Habits(distractions=1, dwell_s=(1, 2), loyalty=0.7), 100),
     "sentences spill into the next image": (Habits(spills=0.7), 100),
     "none to three lesions an image": (Habits(label_cases.several_or_none), 100),
+    "every lesion named again, as if new": (Habits(repeats=1, again=AS_IF_NEW), 100),
     "consumer tracker, 18 mm": (CONSUMER, 100),
     "500 Hz, 30-inch screen": (Habits(screen=Screen(2560, 1600, 641, 650), tracker=Tracker(rate=500)), 100),
     "10 Hz": (Habits(tracker=Tracker(rate=10)), 100),
@@ -41,6 +42,8 @@ SCENARIOS = {
     "findings that the image does not show": (Habits(label_cases.invisible), 100),
     "MRI and CT volumes, scrolled and zoomed": (Habits(label_cases.volumes, zooms=0.5), 10),
     "small lung nodules, zoomed": (Habits(label_cases.lung_mosaics, zooms=1), 25),
+    "20 images a reading": (Habits(), 20),
+    "5 images a reading": (Habits(), 5),
     "one image a reading": (Habits(), 1),
     "one image, consumer tracker": (CONSUMER, 1),
     "the same after 5 validation targets": (replace(CONSUMER, has_targets=True), 1),

@@ -7,25 +7,27 @@ import numpy as np
 from scipy.special import softmax
 
 from gazemark.annotations.fusion.blobs import BlobFinder
+from gazemark.annotations.fusion.choices import Choice
 from gazemark.annotations.fusion.glances import place_glances
-from gazemark.annotations.fusion.grouping import Choice, group
+from gazemark.annotations.fusion.grouping import group
 from gazemark.annotations.fusion.offset import Evidence, Grid, OffsetCurve, agreement, follow_offset, target_evidence
 from gazemark.annotations.fusion.options import (
     correction_evidence,
     corrections_by_mention,
     gaze_option,
+    plane_through,
     reviewed_option,
     unplaced_label,
 )
 from gazemark.annotations.fusion.places import Explanation, explain, locate
-from gazemark.annotations.fusion.timeline import Timeline
+from gazemark.annotations.fusion.timeline import Timeline, studies_of
 from gazemark.annotations.fusion.timing import USUAL_TIMING, fit_timing
 from gazemark.annotations.fusion.windows import Window, open_window
 from gazemark.annotations.label import Correction, Label
 from gazemark.gaze.fixations import detect_fixations
 from gazemark.gaze.recording import Recording
 from gazemark.speech.words import Mention
-from gazemark.studies.coordinates import Floats
+from gazemark.studies.coordinates import Floats, Voxel
 
 HOPELESS, SUBSTANTIAL = 7.0, 2.0
 """In log odds. A dwell far behind the best is worth a search of the image only if it could stand in for it."""
@@ -73,7 +75,7 @@ def label_by_default(
         timing = _learn_timing(cases, timing)
         offsets = [_learn_offset(cases, timing, track, seen, recording, timeline) for track, seen in enumerate(targets)]
         timing = _learn_timing(cases, timing)
-    return group([_choice(case, timing, recording, timeline) for case in cases])
+    return group([_choice(case, timing, recording, timeline) for case in cases], studies_of(recording.stacks))
 
 
 def _examine(window: Window, timing: Floats, finder: BlobFinder, corrections: Sequence[Correction]) -> _Case:
@@ -141,4 +143,5 @@ def _choice(case: _Case, timing: Floats, recording: Recording, timeline: Timelin
         options.append(gaze_option(mention, explanation.dwell, place, chances[index], recording))
     unplaced = unplaced_label(case.window, recording)
     reviewed = [reviewed_option(correction, options, unplaced, recording, timeline) for correction in case.corrections]
-    return Choice(mention, options, unplaced, int(timeline.space_of_stack[case.window.shown.stack]), reviewed)
+    shown = plane_through(Voxel(0, 0, unplaced.shown_slice), recording.stacks[unplaced.stack].geometry)
+    return Choice(mention, options, unplaced, int(timeline.space_of_stack[unplaced.stack]), shown, reviewed)

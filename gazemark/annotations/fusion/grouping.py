@@ -1,13 +1,21 @@
 """From each mention's possible places to one label for each finding."""
 
-import math
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from gazemark.annotations.fusion.wording import can_rename, differs, refers_to, repeats, same_place_odds
+from gazemark.annotations.fusion.choices import Choice, Option, Plane
+from gazemark.annotations.fusion.wording import (
+    can_rename,
+    differs,
+    is_pointed_at,
+    refers_to,
+    repeats,
+    same_place_odds,
+    says_nothing_new,
+)
 from gazemark.annotations.label import GAZE_AMBIGUOUS, Label
 from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import Floats
@@ -22,48 +30,32 @@ TAKEN = 0.003
 LOOK_AHEAD = 4
 """Later mentions whose windows may hold the same dwells."""
 REMEMBERED = 60
-"""Findings in one scan to which a mention can go back."""
-
-
-@dataclass(frozen=True, eq=False)
-class Option:
-    """A place where a mention's finding may be."""
-
-    label: Label
-    """Its confidence is that of the point, should this be the right place."""
-    chance: float
-    space: int
-    position: tuple[float, float, float]
-    reach: float
-    """How far off another option may be and still mean the same thing."""
-    is_reviewed: bool = False
-
-    def meets(self, other: "Option", closeness: float = 1.0) -> bool:
-        reach = closeness * max(self.reach, other.reach)
-        return self.space == other.space and math.dist(self.position, other.position) < reach
-
-
-@dataclass(frozen=True, eq=False)
-class Choice:
-    """The options' chances leave some over for a place that the tracker did not see."""
-
-    mention: Mention
-    options: Sequence[Option]
-    unplaced: Label
-    space: int
-    """Of the image that was shown."""
-    reviewed: Sequence[Option] = ()
+"""Findings in one study to which a mention can go back."""
+UNSEEN_DEPTH_MM = 15.0
+"""How far from the slice that was shown an unplaced finding is expected."""
 
 
 @dataclass(eq=False)
 class _Finding:
     mentions: list[Mention]
     unplaced: Label
+    shown: Plane
     sightings: list[Option] = field(default_factory=list)
+
+    @property
+    def first(self) -> Mention:
+        return self.mentions[0]
 
     @property
     def best(self) -> Option:
         return max(self.sightings, key=lambda option: (option.is_reviewed, option.chance * option.label.confidence))
+
+    def is_at(self, option: Option, closeness: float = 1.0) -> bool:
+        return bool(self.sightings) and option.meets(self.best, closeness)
+
+    def covers(self, option: Option) -> bool:
+        """Whether the option may be another part of it."""
+        return self.is_at(option) or any(seen.spans(option) or option.spans(seen) for seen in self.sightings)
 
     def label(self) -> Label:
         if not self.sightings:
@@ -74,36 +66,40 @@ class _Finding:
         return replace(best.label, mentions=tuple(self.mentions), confidence=chance * best.label.confidence)
 
 
-def group(choices: Sequence[Choice]) -> list[Label]:
-    """Decide each mention in order of time, in the light of those already decided and of the next few."""
+def group(choices: Sequence[Choice], studies: Sequence[int]) -> list[Label]:
+    """Decide each mention in order of time, in the light of those already decided and of the next few.
+
+    `studies` has a number for each stack. Mentions merge only where it is equal.
+    """
     findings: list[_Finding] = []
-    in_space: dict[int, deque[_Finding]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+    in_study: dict[int, deque[_Finding]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
     for index, choice in enumerate(choices):
-        chances = _chances(choice, in_space, choices[index + 1 : index + 1 + LOOK_AHEAD])
+        known = [in_study[studies[option.label.stack]] for option in choice.options]
+        chances = _chances(choice, known, choices[index + 1 : index + 1 + LOOK_AHEAD])
         for option, reason in _picks(choice, chances):
-            space = option.space if option else choice.space
-            if option and _is_taken(choice.mention, option, in_space[space]):
+            earlier = in_study[studies[option.label.stack if option else choice.unplaced.stack]]
+            if option and _is_taken(choice.mention, option, earlier):
                 option, reason = None, GAZE_AMBIGUOUS
-            finding = _named_before(choice.mention, option, in_space[space])
+            finding = _named_before(choice, option, earlier)
             if finding is None:
-                finding = _Finding([], replace(choice.unplaced, unplaced_because=reason))
+                finding = _Finding([], replace(choice.unplaced, unplaced_because=reason), choice.shown)
                 findings.append(finding)
-                in_space[space].append(finding)
+                earlier.append(finding)
             finding.mentions.append(choice.mention)
-            if option and (not finding.sightings or option.meets(finding.best)):
+            if option and (not finding.sightings or finding.covers(option)):
                 finding.sightings.append(option)
     return [finding.label() for finding in findings]
 
 
-def _chances(choice: Choice, in_space: dict[int, deque[_Finding]], coming: Sequence[Choice]) -> Floats:
-    """For each option and, last, for an unseen place."""
+def _chances(choice: Choice, known: Sequence[Sequence[_Finding]], coming: Sequence[Choice]) -> Floats:
+    """For each option and, last, for an unseen place. `known` has the findings in each option's study."""
     weights = []
-    for option in choice.options:
+    for option, earlier in zip(choice.options, known, strict=True):
         weight = option.chance
-        for finding in in_space[option.space]:
-            if finding.sightings and option.meets(best := finding.best):
-                weight *= 1 + best.chance * (same_place_odds(finding.mentions[0], choice.mention) - 1)
-                weight *= TAKEN if differs(finding.mentions[0], choice.mention) else 1
+        for finding in earlier:
+            if finding.is_at(option):
+                weight *= 1 + finding.best.chance * (same_place_odds(finding.first, choice.mention) - 1)
+                weight *= TAKEN if differs(finding.first, choice.mention) else 1
         for later in coming:
             if claim := sum(other.chance for other in later.reviewed or later.options if option.meets(other)):
                 weight *= 1 + min(claim, 1) * (same_place_odds(choice.mention, later.mention) - 1)
@@ -136,24 +132,38 @@ def _picks(choice: Choice, weights: Floats) -> Iterator[tuple[Option | None, str
 
 def _is_taken(mention: Mention, option: Option, earlier: Sequence[_Finding]) -> bool:
     """The words name a new finding, but the eyes were on an old one."""
-    there = [finding for finding in earlier if finding.sightings and option.meets(finding.best, closeness=0.7)]
-    return not option.is_reviewed and any(differs(finding.mentions[0], mention) for finding in there)
+    there = [finding for finding in earlier if finding.is_at(option, closeness=0.7)]
+    return not option.is_reviewed and any(differs(finding.first, mention) for finding in there)
 
 
-def _named_before(mention: Mention, option: Option | None, earlier: Sequence[_Finding]) -> _Finding | None:
+def _named_before(choice: Choice, option: Option | None, earlier: Sequence[_Finding]) -> _Finding | None:
     """The eyes decide where they rest on a known finding, and otherwise the words."""
+    mention = choice.mention
     candidates = [finding for finding in reversed(earlier) if finding.mentions[-1] is not mention]
-    for finding in candidates:
-        first, is_there = finding.mentions[0], option and finding.sightings and option.meets(finding.best)
-        if is_there and can_rename(first, mention) and not differs(first, mention):
-            return finding
-    if option and option.is_reviewed:
-        candidates = [finding for finding in candidates if not finding.sightings]
-    is_sure = option is not None and option.chance > SURE_CHANCE
-    for finding in candidates:
-        first = finding.mentions[0]
-        is_elsewhere = is_sure and bool(finding.sightings) and first.sentence != mention.sentence
-        # "The lesion in the pons" may be new if the eyes say so; "the lesion" alone is not.
-        if (refers_to(first, mention) or repeats(first, mention)) and not (is_elsewhere and mention.location):
-            return finding
-    return None
+    if option:
+        for finding in sorted(candidates, key=lambda finding: not finding.is_at(option)):
+            if finding.covers(option) and can_rename(finding.first, mention) and not differs(finding.first, mention):
+                return finding
+        if option.is_reviewed:
+            candidates = [finding for finding in candidates if not finding.sightings]
+    meant = [finding for finding in candidates if _is_meant(finding, choice, option)]
+    return max(meant, key=lambda finding: repeats(finding.first, mention), default=None)
+
+
+def _is_meant(finding: _Finding, choice: Choice, option: Option | None) -> bool:
+    """Whether the words go back to a finding on which the eyes were not seen."""
+    first, mention = finding.first, choice.mention
+    is_comparable = bool(finding.sightings) and finding.best.space == (option.space if option else choice.space)
+    is_elsewhere = is_comparable and option is not None and option.chance > SURE_CHANCE
+    if refers_to(first, mention):
+        # "The lesion" is the known one. "This lesion" or "the lesion in the pons" is new if the eyes found one.
+        singles_out = is_pointed_at(mention) or (bool(mention.location) and not repeats(first, mention))
+        found_one = is_elsewhere and option is not None and option.outline is not None
+        return not (singles_out and found_one and first.sentence != mention.sentence)
+    if repeats(first, mention):
+        return not is_elsewhere or first.sentence == mention.sentence
+    if not says_nothing_new(first, mention):
+        return False
+    if not finding.sightings:
+        return choice.shown.cuts(finding.shown.point, UNSEEN_DEPTH_MM)
+    return option is None and choice.shown.cuts(finding.best.position, 2 * finding.best.reach)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from gazemark.annotations.fusion.choices import Option, Outline, Plane
 from gazemark.annotations.fusion.dwells import Dwell
-from gazemark.annotations.fusion.grouping import Option
 from gazemark.annotations.fusion.offset import Evidence, measured
 from gazemark.annotations.fusion.places import Place
 from gazemark.annotations.fusion.timeline import Timeline
@@ -16,8 +16,8 @@ from gazemark.gaze.recording import Recording
 from gazemark.speech.words import Mention
 from gazemark.studies.coordinates import (
     Floats,
+    Geometry,
     ImagePoints,
-    PatientPoints,
     ScreenPoints,
     Voxel,
     image_to_patient,
@@ -35,15 +35,24 @@ NAMING_S = 3.0
 def gaze_option(mention: Mention, dwell: Dwell, place: Place, chance: float, recording: Recording) -> Option:
     view = dwell.view
     geometry = recording.stacks[view.stack].geometry
-    on_screen = np.array([place.centre, dwell.centre]) * recording.tracks[view.track].screen.pixels_per_mm
+    centres = np.array([place.centre, dwell.centre, place.blob_centre])
+    on_screen = centres * recording.tracks[view.track].screen.pixels_per_mm
     points = screen_to_image(ScreenPoints(on_screen), view.placement, geometry, view.slice)
     # Only glances on the image make a dwell, so this undoes no more than a last small step towards a blob.
     points[0, :2] = np.clip(points[0, :2], 0, [geometry.shape[2] - 1, geometry.shape[1] - 1])
-    point, raw = (Voxel(x, y, view.slice) for x, y, _ in points.tolist())
+    point, raw, blob = (Voxel(x, y, view.slice) for x, y, _ in points.tolist())
     confidence = place.inside * float(np.clip(mention.keyword.probability, 0.01, 1)) ** 0.1
     label = Label((mention,), view.stack, view.slice, point, confidence, dwell.interval, raw, view.track)
-    position = tuple(image_to_patient(points, geometry)[0].tolist())
-    return Option(label, float(chance), dwell.space, position, (place.radius + 6) * dwell.scale)
+    outline = (
+        Outline(plane_through(blob, geometry).point, place.blob_radius * dwell.scale) if place.blob_radius else None
+    )
+    reach = (place.radius + 6) * dwell.scale
+    return Option(label, float(chance), dwell.space, plane_through(point, geometry), reach, outline)
+
+
+def plane_through(point: Voxel, geometry: Geometry) -> Plane:
+    position = image_to_patient(ImagePoints(np.array([point])), geometry)[0]
+    return Plane(tuple(position.tolist()), tuple(geometry.normal.tolist()))
 
 
 def unplaced_label(window: Window, recording: Recording) -> Label:
@@ -79,7 +88,9 @@ def correction_evidence(
     """The offset is the step from the reviewer's point to one of the dwells."""
     rows = []
     for correction in corrections:
-        position = _position(correction, recording)
+        position = image_to_patient(
+            ImagePoints(np.array([correction.point])), recording.stacks[correction.stack].geometry
+        )
         for dwell, chance in zip(window.dwells, chances, strict=False):
             if dwell.view.track != track or dwell.space != timeline.space_of_stack[correction.stack]:
                 continue
@@ -104,9 +115,9 @@ def reviewed_option(
 ) -> Option:
     """The reviewer's point, with the gaze of the option that lies there, if one does."""
     geometry = recording.stacks[correction.stack].geometry
-    position = tuple(_position(correction, recording)[0].tolist())
+    plane = plane_through(correction.point, geometry)
     space = int(timeline.space_of_stack[correction.stack])
-    option = Option(unplaced, 1.0, space, position, 8 * geometry.spacing[1], is_reviewed=True)
+    option = Option(unplaced, 1.0, space, plane, 8 * geometry.spacing[1], is_reviewed=True)
     there = next((one for one in seen if one.meets(option) and one.label.stack == correction.stack), option)
     label = replace(
         there.label,
@@ -116,8 +127,4 @@ def reviewed_option(
         confidence=1.0,
         unplaced_because="",
     )
-    return replace(option, label=label, reach=there.reach)
-
-
-def _position(correction: Correction, recording: Recording) -> PatientPoints:
-    return image_to_patient(ImagePoints(np.array([correction.point])), recording.stacks[correction.stack].geometry)
+    return replace(option, label=label, reach=there.reach, outline=there.outline)

@@ -22,6 +22,10 @@ APPEAL = 0.55
 """How much of its blobs' log odds a dwell gains over its rivals."""
 BLOB_AIR_PENALTY, DWELL_AIR_PENALTY, MOST_AIR_PENALTY = 6.0, 14.0, 3.5
 """Log odds against lying at the body's edge, where skin and fat draw the eye and make blobs."""
+OUTLINE_STRENGTH = 0.85
+"""A blob this strong is taken to be one thing."""
+OUTLINE_SLACK = 1.3
+"""Its true radius may lie between two of those that were searched."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +63,9 @@ class Place:
     radius: float
     inside: float
     """The chance that the centre lies in the finding, if the dwell is the right one."""
+    blob_centre: Floats
+    blob_radius: float
+    """Of the largest plain blob that holds the centre, or 0. The eyes may have rested on only a part of it."""
 
 
 def explain(dwell: Dwell, finder: BlobFinder) -> Explanation:
@@ -107,4 +114,14 @@ def locate(explanation: Explanation, belief: Grid) -> Place:
     within = ndtr((radii[:, None] - away) / errors[:, None]) - ndtr((-radii[:, None] - away) / errors[:, None])
     hits = within.prod(axis=2) * chances
     best = np.argmax(hits.sum(axis=1))
-    return Place(tried[best], float(hits[best] @ radii / hits[best].sum()), float(hits[best].sum()))
+    inside = float(hits[best].sum())
+    return Place(tried[best], float(hits[best] @ radii) / inside, inside, *_blob_around(tried[best], blobs))
+
+
+def _blob_around(point: Floats, blobs: Blobs) -> tuple[Floats, float]:
+    radii = OUTLINE_SLACK * blobs.radius
+    around = np.flatnonzero((blobs.strength > OUTLINE_STRENGTH) & (np.hypot(*(blobs.centre - point).T) < radii))
+    if not len(around):
+        return point, 0.0
+    largest = around[np.argmax(radii[around])]
+    return blobs.centre[largest], float(radii[largest])

@@ -57,3 +57,12 @@ def spaces_of(stacks: Sequence[Stack]) -> NDArray[np.intp]:
         is_placed = stack.geometry.in_patient and stack.frame_of_reference
         spaces.append(first.setdefault((stack.study_key, stack.frame_of_reference) if is_placed else index, index))
     return np.array(spaces)
+
+
+def studies_of(stacks: Sequence[Stack]) -> list[int]:
+    """A number for each stack, equal for the series of one study. A picture stands alone."""
+    first: dict[str, int] = {}
+    return [
+        first.setdefault(stack.study_key, space) if stack.geometry.in_patient and stack.study_key else space
+        for stack, space in zip(stacks, spaces_of(stacks).tolist(), strict=True)
+    ]

@@ -43,9 +43,9 @@ def picture(*discs, radius=9, value=220):
     return Image(pixels, Geometry(pixels.shape, np.eye(4), in_patient=False))
 
 
-def scan(slices=30, affine=OBLIQUE):
+def scan(slices=30, affine=OBLIQUE, study="study", frame="frame"):
     shape = slices, ROWS, COLUMNS
-    return Image(np.zeros(shape), Geometry(shape, affine), frame_of_reference="frame")
+    return Image(np.zeros(shape), Geometry(shape, affine), study, frame)
 
 
 @dataclass

@@ -122,7 +122,7 @@ def test_a_tracker_that_never_connected_leaves_every_mention_unplaced(count):
     track = Track(SCREEN, Samples(np.ones(count), np.full((count, 2), 500.0)))
     recording = Recording([track], [View(0, 10, 0, 0, FITTED)], [picture()])
     for method in ("default", "paper"):
-        labels = fuse(recording, find_mentions([Word("Mass.", 5, 5.4), Word("Lesion.", 500, 500.4)]), method)
+        labels = fuse(recording, find_mentions([Word("Mass.", 5, 5.4), Word("Infarct.", 500, 500.4)]), method)
         assert [label.point for label in labels] == [None, None]
 
 
