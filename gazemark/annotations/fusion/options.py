@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gazemark.annotations.fusion.choices import Option, Outline, Plane
+from gazemark.annotations.fusion.choices import Option, Outline, Plane, Position
 from gazemark.annotations.fusion.dwells import Dwell
 from gazemark.annotations.fusion.offset import Evidence, measured
 from gazemark.annotations.fusion.places import Place
@@ -18,6 +18,7 @@ from gazemark.studies.coordinates import (
     Floats,
     Geometry,
     ImagePoints,
+    PatientPoints,
     ScreenPoints,
     Voxel,
     image_to_patient,
@@ -43,16 +44,18 @@ def gaze_option(mention: Mention, dwell: Dwell, place: Place, chance: float, rec
     point, raw, blob = (Voxel(x, y, view.slice) for x, y, _ in points.tolist())
     confidence = place.inside * float(np.clip(mention.keyword.probability, 0.01, 1)) ** 0.1
     label = Label((mention,), view.stack, view.slice, point, confidence, dwell.interval, raw, view.track)
-    outline = (
-        Outline(plane_through(blob, geometry).point, place.blob_radius * dwell.scale) if place.blob_radius else None
-    )
+    outline = Outline(_position(blob, geometry), place.blob_radius * dwell.scale) if place.blob_radius else None
     reach = (place.radius + 6) * dwell.scale
     return Option(label, float(chance), dwell.space, plane_through(point, geometry), reach, outline)
 
 
 def plane_through(point: Voxel, geometry: Geometry) -> Plane:
-    position = image_to_patient(ImagePoints(np.array([point])), geometry)[0]
-    return Plane(tuple(position.tolist()), tuple(geometry.normal.tolist()))
+    return Plane(_position(point, geometry), tuple(geometry.normal.tolist()))
+
+
+def _position(point: Voxel, geometry: Geometry) -> Position:
+    x, y, z = image_to_patient(ImagePoints(np.array([point])), geometry)[0].tolist()
+    return x, y, z
 
 
 def unplaced_label(window: Window, recording: Recording) -> Label:
@@ -88,9 +91,7 @@ def correction_evidence(
     """The offset is the step from the reviewer's point to one of the dwells."""
     rows = []
     for correction in corrections:
-        position = image_to_patient(
-            ImagePoints(np.array([correction.point])), recording.stacks[correction.stack].geometry
-        )
+        position = PatientPoints(np.array([_position(correction.point, recording.stacks[correction.stack].geometry)]))
         for dwell, chance in zip(window.dwells, chances, strict=False):
             if dwell.view.track != track or dwell.space != timeline.space_of_stack[correction.stack]:
                 continue

@@ -30,9 +30,8 @@ def can_rename(earlier: Mention, later: Mention) -> bool:
     first, second = earlier.finding.lower(), later.finding.lower()
     if _is_further(earlier, later):
         return False
-    if _same_kind(earlier, later) or any(
-        {first, second} & one and {first, second} & other for one, other in LOOKS_LIKE
-    ):
+    names = {first, second}
+    if _same_kind(earlier, later) or any(names & looks and names & causes for looks, causes in LOOKS_LIKE):
         return True
     return later.refers_back and (second in GENERAL or (first in GENERAL and earlier.sentence == later.sentence))
 
