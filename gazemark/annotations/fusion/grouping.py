@@ -54,7 +54,9 @@ class _Finding:
         return bool(self.sightings) and option.meets(self.best, closeness)
 
     def covers(self, option: Option) -> bool:
-        """Whether the option may be another part of it."""
+        """Whether the option may be another part of it. A reviewer's point is taken at its word."""
+        if option.is_reviewed:
+            return self.is_at(option)
         return self.is_at(option) or any(seen.spans(option) or option.spans(seen) for seen in self.sightings)
 
     def label(self) -> Label:
