@@ -78,7 +78,7 @@ def label_studio(command: Path, database_port: int) -> Iterator[httpx.Client]:
 def task(row: Row) -> Row:
     """The slice as an image of its own, with the point in per cent."""
     value = {"x": row["x"] * 100 / SIDE, "y": row["y"] * 100 / SIDE, "width": 1, "keypointlabels": [row["finding"]]}
-    result = {"from_name": "point", "to_name": "image", "type": "keypointlabels", "value": value}
+    result: Row = {"from_name": "point", "to_name": "image", "type": "keypointlabels", "value": value}
     result |= {"original_width": SIDE, "original_height": SIDE}
     return {"data": {"image": f"/images/{row['image']}/{row['slice']}.png"}, "annotations": [{"result": [result]}]}
 

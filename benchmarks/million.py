@@ -73,7 +73,7 @@ def measure(server: Server, api: httpx.Client, count: int) -> None:
 def main(labels: int) -> None:
     with running_server(durable=True) as server:
         api, series = project_with_volumes(server, min(VOLUMES, labels // 1000))
-        step, count, seconds = labels // 10, 0, []
+        step, count, seconds = labels // 10, 0, list[float]()
         for batch in range(10):
             body = {"labels": points(series, range(batch * step, (batch + 1) * step)), "accept": True}
             took, answer = timed(partial(api.post, "labels/import/", json=body))

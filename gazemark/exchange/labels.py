@@ -22,7 +22,7 @@ def _columns() -> dict[str, str]:
 
 @cache
 def _outline_columns() -> dict[str, str]:
-    return {name: f"outline__{name}" for name in OutlineSerializer().fields}
+    return {name: f"outline__{name}" for name in map(str, OutlineSerializer().fields)}
 
 
 @cache

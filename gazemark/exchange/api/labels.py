@@ -96,7 +96,7 @@ class LabelsViewSet(ProjectViewSet):
         return Response(import_labels(batch, self.access, **asked)._asdict())
 
 
-def _read_upload(upload: UploadedFile) -> rows.Batch:
+def _read_upload(upload: "UploadedFile[bytes]") -> rows.Batch:
     """Messages name the file as its sender knows it."""
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
         path, name = Path(folder, "labels.csv"), str(upload.name)

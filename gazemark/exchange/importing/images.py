@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from gazemark.exchange.importing.rows import NewLabel
 from gazemark.platform.access import ADMINS, Access
 from gazemark.platform.errors import InputError
-from gazemark.studies.importing import SERIES_ID
 from gazemark.studies.lookup import Match, find_images
 from gazemark.studies.models import Series
+from gazemark.studies.names import SERIES_ID
 
 
 class Images:

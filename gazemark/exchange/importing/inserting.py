@@ -1,10 +1,19 @@
-"""Many rows at once. `bulk_create` would spend ten times as long on its instances and SQL as the database does."""
+"""Many rows at once, where the ORM would spend longer on instances and SQL than the database does on the work."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
+from uuid import UUID
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
+
+
+def listed(ids: Iterable[UUID]) -> RawSQL:
+    """For an `in` lookup with any number of ids, sent as one value."""
+    values = "json_array_elements_text(%s::json)" if connection.vendor == "postgresql" else "json_each(%s)"
+    column = "value::uuid" if connection.vendor == "postgresql" else "value"
+    return RawSQL(f"SELECT {column} FROM {values}", [json.dumps([one.hex for one in ids])])
 
 
 def insert_rows(
@@ -32,7 +41,14 @@ def insert_rows(
                     copy.write_row(stored(row))
         else:
             places = ", ".join(["%s"] * (len(own) + len(same)))
-            cursor.executemany(f"INSERT INTO {table} VALUES ({places})", map(stored, rows))
+            cursor.executemany(f"INSERT INTO {table} VALUES ({places})", [stored(row) for row in rows])
+
+
+def refresh_statistics(model: type[models.Model], columns: Sequence[str]) -> None:
+    """Until autovacuum comes round, PostgreSQL takes new rows for few, and would sort them all for every page."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table} ({', '.join(columns)})")
 
 
 def _converter(field: Any) -> Callable[[Any], Any] | None:

@@ -10,13 +10,13 @@ from django.utils import timezone
 from gazemark.annotations.models import Annotation, LabellingSettings, Outline
 from gazemark.annotations.sequence import next_numbers
 from gazemark.exchange.importing.checking import Draft, check_batch
-from gazemark.exchange.importing.inserting import insert_rows
+from gazemark.exchange.importing.inserting import insert_rows, listed, refresh_statistics
 from gazemark.exchange.importing.rows import Batch
 from gazemark.platform.access import ADMINS, Access
 from gazemark.platform.errors import InputError
 from gazemark.studies.coordinates import ImagePoints, image_to_patient
-from gazemark.studies.queries import where_in
 
+MANY_ROWS = 2000
 COPIED = ("uncertain", "side", "location", "size_mm", "time", "confidence")
 FIELDS = ("id", "sequence", "series_id", "outline_id", "slice", "x", "y", "lps", "finding", "code", *COPIED)
 
@@ -38,12 +38,14 @@ def import_labels(batch: Batch, access: Access, *, accept: bool = False, finding
         present = _present([*ids, *(draft.row.id for draft in drafts if draft.row.id)], access)
         new = {key: draft for key, draft in zip(ids, drafts, strict=True) if not {key, draft.row.id} & present}
         _store(new, access, accept)
+    if len(new) >= MANY_ROWS:
+        refresh_statistics(Annotation, ("project_id", "series_id", "status", "sequence", "original_id"))
     return Imported(len(new), len(drafts) - len(new))
 
 
 def _present(ids: Sequence[UUID], access: Access) -> set[UUID]:
     # The project is compared here, so that the database looks only in its index of ids.
-    found: list[tuple[UUID, UUID]] = list(where_in(Annotation.with_copies.values_list("id", "project"), "id", ids))  # type: ignore[arg-type]
+    found = Annotation.with_copies.filter(pk__in=listed(ids)).values_list("id", "project")
     return {label for label, project in found if project == access.project.pk}
 
 
