@@ -115,7 +115,7 @@ def compare(ours: httpx.Client, theirs: httpx.Client, rows: list[Row], databases
         our_seconds, table = timed(partial(ours.get, f"exports/table/?format={our_format}"))
         their_seconds, export = timed(partial(theirs.get, f"{route}/export?exportType={their_format}"))
         expect("Gazemark's export", len(table.text.splitlines()) - header_lines, len(rows))
-        expect("Label Studio's export", export.text.count("/images/"), len(rows))
+        expect("Label Studio's export", export.text.count("original_width"), len(rows))
         report(f"Export as {their_format}", our_seconds, their_seconds, 20)
 
 

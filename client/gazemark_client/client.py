@@ -85,7 +85,7 @@ class Client:
             file = (Path(labels).name, Path(labels).read_bytes())
             form = {"file": file, "accept": str(accept).lower(), "finding": finding}
             return self.api.post("labels/import/", repeatable=True, fields=form)
-        body = {"labels": [dict(row) for row in labels], "accept": accept, "finding": finding}
+        body = {"labels": [_plain(row) for row in labels], "accept": accept, "finding": finding}
         return self.api.post("labels/import/", repeatable=True, json=body)
 
     def upload(self, path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -123,3 +123,10 @@ class Client:
 
     def _bar(self, *rows: Iterable[Any], **options: Any) -> Any:
         return tqdm(*rows, disable=self._hidden, delay=0.5, **options)
+
+
+def _plain(row: Mapping[str, Any]) -> dict[str, Any]:
+    """Rows often come from numpy or pandas, with numbers of their own kinds and NaN for what is missing."""
+    values = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in row.items()}
+    given = {name: value for name, value in values.items() if value is not None and value == value}
+    return {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in given.items()}

@@ -37,8 +37,11 @@ def client(server, tmp_path, monkeypatch):
     Path("labels.csv").write_text("image,slice,x,y\nscans/head.nii.gz,0,2.5,6\n")
     client = Client()
     assert client.upload("scans")["failures"] == []
-    shapes = [{"runs": L_SHAPE, "finding": "mass"}, {"slice": 3, "x": 1.5, "y": 10, "finding": "nodule"}]
-    client.import_labels([{"image": "head.nii.gz", **shape} for shape in shapes], accept=True)
+    shapes = [
+        {"runs": np.array(L_SHAPE), "x": np.nan, "finding": "mass"},
+        {"slice": np.int64(3), "x": 1.5, "y": 10, "finding": "nodule"},
+    ]
+    client.import_labels([{"image": Path("head.nii.gz"), **shape} for shape in shapes], accept=True)
     return client
 
 
