@@ -61,7 +61,8 @@ def spoken_mentions(
 def command(folder: Path, out: Path, method: str, words: Path | None, speech: SpeechOptions) -> None:
     """Write a row for each finding that was dictated in the recording FOLDER."""
     reading = open_recording(folder, words)
-    is_input = out.resolve().is_relative_to(root_of(folder).resolve()) or (words and out.resolve() == words.resolve())
+    inputs = {*reading.files, words.resolve()} if words else reading.files
+    is_input = out.resolve() in inputs or out.resolve().is_relative_to(root_of(folder).resolve())
     if is_input and out.is_file() and not holds_labels(out):
         raise InputError(f"{out}: --out would overwrite a file of the recording.")
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -82,6 +82,7 @@ def test_evaluate_prints_both_methods(folder):
         (["label", ".", "--words", "gone.csv", "--out", "labels.csv"], "gone.csv"),
         (["label", ".", "--words", "words.csv", "--out", "words.csv"], "would overwrite"),
         (["label", ".", "--words", "words.csv", "--out", "displays.csv"], "would overwrite"),
+        (["label", ".", "--words", "words.csv", "--out", "../stored.png"], "would overwrite"),
         (["evaluate", ".", "--words", "words.csv", "--truth", "gone.csv"], "gone.csv: does not exist"),
     ],
 )

@@ -73,7 +73,7 @@ def same_place_odds(earlier: Mention, later: Mention) -> float:
 
 
 def is_pointed_at(mention: Mention) -> bool:
-    """ "This nodule" is the one that the reader is looking at."""
+    """Worded as the one that the reader is looking at: "this nodule"."""
     before = [word.text.lower() for word in mention.sentence if word.start < mention.keyword.start]
     return mention.refers_back and next((text for text in reversed(before) if text in POINTERS), "") == "this"
 
@@ -84,7 +84,7 @@ def _same_kind(earlier: Mention, later: Mention) -> bool:
 
 
 def _is_further(earlier: Mention, later: Mention) -> bool:
-    """ "Another mass" is new. "The second mass" may go back to one that was introduced as another."""
+    """Unlike "another mass", "the second mass" may go back to one that was introduced as another."""
     return later.additional and not (later.refers_back and earlier.additional)
 
 
