@@ -70,6 +70,8 @@ def transcribe_blocks(
     reached(start)
     finder = UtteranceFinder(start)
     words = Listener(engine, options.language, options.prompt).listen(finder.find(blocks, ended=ended), reached)
+    if ended:
+        engine.rest()
     return Transcription(words, engine.version, Path(options.model).name, finder.settled)
 
 

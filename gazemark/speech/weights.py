@@ -102,7 +102,7 @@ def _fingerprint(original: Path) -> str:
 def _downloaded(name: str, progress: Progress) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    class Reporter(tqdm):  # type: ignore[type-arg]
+    class Reporter(tqdm):
         def __init__(self, **options: Any) -> None:
             super().__init__(**options | {"file": io.StringIO(), "disable": False, "mininterval": 0.25})
 

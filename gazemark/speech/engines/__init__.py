@@ -42,6 +42,9 @@ class Engine(Protocol):
 
     def hear(self, windows: Sequence[Samples], language: str, prompt: str) -> list[Hearing]: ...
 
+    def rest(self) -> None:
+        """Gives back working memory. The model stays loaded."""
+
 
 def installed_engines() -> list[str]:
     return [name for name in ENGINES if name != "openai-whisper" or find_spec("whisper")]

@@ -22,7 +22,9 @@ from gazemark.speech.words import Word
 locate = converted_model
 
 MAX_PROMPT_TOKENS = 200
-MAX_WORKERS = 4
+# Each worker takes about half a gigabyte with the base model. Further cores become threads of these two.
+MAX_WORKERS = 2
+MAX_THREADS = 8
 # A limit on the batch times the model's size: each window's keys and values take about an eighth of that size.
 DECODING_MB = 2400
 
@@ -35,8 +37,9 @@ class WhisperEngine:
         # Whole windows side by side use the cores better than threads within one matrix product.
         workers = 1 if ctranslate2.get_cuda_device_count() else min(cores, MAX_WORKERS)
         try:
+            threads = min(cores // workers, MAX_THREADS)
             self._whisper = faster_whisper.WhisperModel(
-                str(weights), device="auto", compute_type="auto", cpu_threads=cores // workers, num_workers=workers
+                str(weights), device="auto", compute_type="auto", cpu_threads=threads, num_workers=workers
             )
         except RuntimeError as error:
             raise InputError(f"{weights}: the speech model cannot be loaded: {error}") from error
@@ -62,6 +65,9 @@ class WhisperEngine:
             Hearing(heard, result.no_speech_prob, encoded.shape[-1])
             for heard, result in zip(words, results, strict=True)
         ]
+
+    def rest(self) -> None:
+        ctranslate2.clear_cpu_allocator_cache()
 
     def _encode(self, window: Samples) -> Any:
         extractor = self._whisper.feature_extractor

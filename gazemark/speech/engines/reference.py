@@ -59,6 +59,9 @@ class WhisperEngine:
         with self._turn:  # Decoding hangs hooks on the model, so a worker's threads cannot share it.
             return self._hear(windows, language, prompt)
 
+    def rest(self) -> None:
+        torch.cuda.empty_cache()
+
     def _hear(self, windows: Sequence[Samples], language: str, prompt: str) -> list[Hearing]:
         model = self.model
         tokenizer = get_tokenizer(
