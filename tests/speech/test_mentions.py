@@ -31,6 +31,12 @@ def cases(table):
     No evidence of a mass. | -mass
     No definite evidence for recurrent tumor. | -tumor
     Negative for pneumothorax. | -pneumothorax
+    Nowhere do I see a lesion. | -lesion
+    None of the slices shows a mass. | -mass
+    The posterior fossa is unremarkable for any lesion. | -lesion
+    The scalp lacks any mass. | -mass
+    The orbits are devoid of tumor. | -tumor
+    Findings argue against a tumor. | -tumor
     The lungs are clear of nodules. | -nodule
     Absence of hemorrhage. | -hemorrhage
     No mass, nodule or effusion. | -mass -nodule -pleural effusion
@@ -126,6 +132,9 @@ def test_a_denial_ends_with_its_scope(text, expected):
 
 @cases("""
     No change in the mass. | ^mass
+    Benign or not, a mass lies in the sella. | mass
+    The prior showed nothing and today a mass is present. | mass
+    No hydrocephalus due to the mass. | ^mass
     No significant interval change in size of the left lung nodule. | ^nodule
     Not only a cyst but also a tumor. | cyst tumor
     Without doubt a tumor. | tumor
@@ -166,6 +175,24 @@ def test_uncertainty(text, expected):
     Previously resected tumor. | -tumor
     I thought there was a nodule but it is just a vessel. | -nodule
     History of glioma. | -glioma
+    History: breast cancer. | -carcinoma
+    Given the history, a mass in the pons. | mass
+    Reason for exam: tumor follow up. | -tumor
+    65 year old man with lung cancer. | -carcinoma
+    In this patient with known cancer there is a nodule. | -carcinoma nodule
+    The previous patient had a mass. | -mass
+    MRI is more sensitive for acute infarct. | -infarct
+    If a mass develops, repeat the scan. | -mass
+    Aneurysm clip in place. |
+    The request asks about a tumor. | -tumor
+    Clinical concern for tumor. | -tumor
+    Is there a second mass? I don't think so. | -mass
+    There is a mass, no, sorry, that's a vessel. | -mass
+    There is a mass. Actually no, that is just the choroid plexus. | -mass
+    Behind the mass is a vessel. | ^mass
+    There is a mass, sorry, a cyst. | -mass cyst
+    A mass in the left, sorry, right lung and a cyst. | mass cyst
+    There is a mass, correction, there is no mass. | -mass -mass
     History of lung cancer, with a new nodule. | -carcinoma nodule
     Status post resection of a meningioma. | -meningioma
     I am looking for a nodule. | -nodule
@@ -192,6 +219,11 @@ def test_what_is_not_on_the_image_is_not_asserted(text, expected):
     A mass, likely a meningioma or a metastasis. | mass ?^meningioma ?^metastasis
     There is a mass. This is most likely a glioma. | mass ?^glioma
     The lesion is a cyst. | ^lesion ^cyst
+    Both masses enhance. | ^mass
+    The second mass is larger. | ^+mass
+    A mass. The differential includes glioma, metastases and abscess. | mass ?^glioma ^metastasis ^abscess
+    Impression. <1> Left frontal mass. <1> Small cyst. <5> Large mass. | ^mass ^cyst mass
+    Impression: normal. There is a mass. | mass
     A mass in the sella, probable tumor in the left frontal lobe. | mass ?tumor
     There is a mass. <3> Probable tumor in the pons. | mass ?tumor
     A mass in the pons and a lesion in the sella. | mass lesion
@@ -211,6 +243,8 @@ def test_one_finding_or_several(text, expected):
 
 @cases("""
     no midline shift <1.2> mass in the sella | mass
+    no hemorrhage period mass in the left frontal lobe full stop | -hemorrhage mass
+    no mass comma hemorrhage comma or infarct period | -mass -hemorrhage -infarct
     no midline shift <0.4> Mass in the sella | mass
     no edema <0.5> lesion in the left frontal lobe | lesion
     There is no <1.5> mass. | -mass

@@ -1,5 +1,7 @@
 """Finds the findings in a transcript, with what the reader said of each."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -19,6 +21,9 @@ FOLLOW_UP_SECONDS = 10.0
 MAX_COUNT = 9
 DIVIDERS = {Role.COMMA, Role.AND, Role.OR, Role.WITH, Role.MEANING}
 POINTERS_BACK = ("this", "it", "that", "findings", "appearance", "most")
+SUMMARY = re.compile(r"(?:so |my |the |final )*(?:impression|conclusion|in (?:summary|conclusion)|summary|to sum)")
+ANSWER_NO = re.compile(r"(?:no|none|nope|not|i do not think so)\b")
+SUMMARY_PAUSE_SECONDS = 3.0
 
 
 def find_mentions(words: Sequence[Word], vocabulary: Vocabulary = DEFAULT, language: str = "en") -> list[Mention]:
@@ -26,6 +31,7 @@ def find_mentions(words: Sequence[Word], vocabulary: Vocabulary = DEFAULT, langu
     terms = terms_of(vocabulary)
     findings = {finding.name: finding for finding in vocabulary.findings}
     mentions: list[Mention] = []
+    summary_until = -math.inf
     for sentence in split_sentences(words, language):
         phrases = read_phrases(sentence, terms, language)
         if language == "en":
@@ -36,7 +42,12 @@ def find_mentions(words: Sequence[Word], vocabulary: Vocabulary = DEFAULT, langu
         phrases = _with_implied(
             _without_compounds(phrases), findings[last.finding] if last and not last.negated else None
         )
+        goes_on = sentence[0].start < summary_until and all(phrase.role is not Role.OPENER for phrase in phrases)
+        sums_up = goes_on or bool(SUMMARY.match(text_of(phrases)))
+        summary_until = sentence[-1].end + SUMMARY_PAUSE_SECONDS if sums_up else -math.inf
         if found := list(_mentions(sentence, phrases, last)):
+            if sums_up and not found[0].additional:
+                found[0] = replace(found[0], refers_back=True)
             mentions += found
         elif last and phrases:
             mentions[-1] = _followed_up(last, phrases)
@@ -83,15 +94,18 @@ def _mentions(sentence: tuple[Word, ...], phrases: Sequence[Phrase], last: Menti
         adjectives = text_of(phrases[phrases.index(lead) + 1 if lead else 0 : index])
         location = location_in(adjectives) or location_in(after) or location_in(before)
         explains = last and not last.negated and location in ("", last.location) and _explains(phrases, index)
+        is_known = bool(lead and (lead.role is Role.DEFINITE or lead.text.startswith("the ")))
         mention = Mention(
             finding=phrase.finding.name,
             keyword=joined(sentence[phrase.first : phrase.last + 1]),
             sentence=sentence,
             negated=is_denied(phrases, index),
             uncertain=is_doubted(phrases, index) or sentence[-1].text.endswith("?"),
-            refers_back=not further and bool(explains or (lead and lead.role is Role.DEFINITE)),
+            refers_back=is_known or bool(explains and not further),
             additional=further,
-            count=_count(phrase, text_of([lead] if lead else []), adjectives),
+            count=1
+            if _in_differential(phrases, index)
+            else _count(phrase, text_of([lead] if lead else []), adjectives),
             side=side_in(adjectives) or side_in(after) or side_in(before),
             location=location,
             size_mm=size_in(before) or size_in(after),
@@ -120,6 +134,8 @@ def _own_part(phrases: Sequence[Phrase], index: int) -> tuple[int, int]:
 
 def _explains(phrases: Sequence[Phrase], index: int) -> bool:
     """Whether this names what the finding before it is taken for: "a mass, likely a meningioma"."""
+    if _in_differential(phrases, index):
+        return True
     previous = max((place for place in range(index) if phrases[place].finding), default=-1)
     between = phrases[previous + 1 : index]
     cues = [phrase for phrase in between if phrase.role not in (Role.ARTICLE, Role.MODIFIER, Role.OTHER, Role.OF)]
@@ -132,6 +148,12 @@ def _explains(phrases: Sequence[Phrase], index: int) -> bool:
         return True
     in_apposition = cues[-1].role in (Role.DOUBT, Role.OR) or cues[-1].text in ("is", "it is", "this is")
     return in_apposition and not any(cue.role in (Role.AND, Role.TURN) or cue.text.startswith("there") for cue in cues)
+
+
+def _in_differential(phrases: Sequence[Phrase], index: int) -> bool:
+    """One of the names in "the differential includes glioma, metastases and abscess"."""
+    starts = (phrase for phrase in reversed(phrases[:index]) if phrase.role in {*NEW_STATEMENT, Role.MEANING})
+    return next((phrase.text.startswith("differential") for phrase in starts), False)
 
 
 def _count(finding: Phrase, lead: str, adjectives: str) -> int:
@@ -149,7 +171,7 @@ def _count(finding: Phrase, lead: str, adjectives: str) -> int:
 def _followed_up(mention: Mention, phrases: Sequence[Phrase]) -> Mention:
     """What a sentence without a finding adds to the last one: "It measures 12 mm." "Is that a mass? No." """
     text = text_of(phrases)
-    answered = mention.sentence[-1].text.endswith("?") and phrases[0].text in ("no", "none", "nope", "not")
+    answered = mention.sentence[-1].text.endswith("?") and bool(ANSWER_NO.match(text))
     if answered or any(phrase.role is Role.RETRACTION for phrase in phrases[:3]):
         return replace(mention, negated=True, uncertain=False)
     if text.startswith(("it ", "this measures", "this is about", "measur", "about ")):

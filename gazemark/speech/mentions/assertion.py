@@ -1,7 +1,8 @@
 """Whether a sentence affirms, doubts or denies the finding at one place in it."""
 
+import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from gazemark.speech.mentions.cues import Role
 from gazemark.speech.mentions.details import SIZE, location_in, side_in, size_in
@@ -12,6 +13,8 @@ LIST_ITEM = {Role.FINDING, Role.AND, Role.OR, Role.MODIFIER}
 # Readers deny "focal", "acute" or "suspicious" things. These they say of what they see.
 DESCRIPTIVE = {"small", "large", "tiny", "big", "round", "rounded", "spiculated", "lobulated", "irregular", "defined"}
 WITHIN_NOUN_PHRASE = {Role.MODIFIER, Role.OTHER}
+CAUSES = ("due to", "secondary to")
+AMENDMENT = re.compile(r"(?:no )?(?:sorry|i mean|correction|or rather)(?: an?)?")
 HEDGED_MEANINGS = ("suspicious", "concern", "worrisome", "suggest", "favor", "look", "differential", "versus")
 
 
@@ -72,6 +75,8 @@ def _denied_before(phrases: Sequence[Phrase], index: int) -> bool:
 
 def _reaches(denial: Phrase, between: Sequence[Phrase]) -> bool:
     roles = [phrase.role for phrase in between]
+    if any(cause.text in CAUSES and thing.role is Role.DEFINITE for cause, thing in pairwise(between)):
+        return False  # "No hydrocephalus due to the mass" has a mass.
     if Role.OR in roles or Role.MEANING in roles:
         return True
     of_a_noun = denial.text in ("no", "without")
@@ -88,9 +93,10 @@ def _hesitation(phrases: Sequence[Phrase], place: int) -> bool:
     before, after = phrases[place - 1], phrases[place + 1]
     if before.text == "no" and after.role in (Role.ARTICLE, Role.DOUBT):
         return False
-    if before.role is Role.MODIFIER and phrases[place - 2].text == "not":
+    if before.text == "nothing" or (before.role is Role.MODIFIER and phrases[place - 2].text == "not"):
         return False
-    return before.role in (Role.DENIAL, Role.MODIFIER, Role.OF, Role.ARTICLE) or before.text == "see"
+    unfinished = Role.DENIAL, Role.NOT_ON_IMAGE, Role.MODIFIER, Role.OF, Role.ARTICLE
+    return before.role in unfinished or before.text == "see"
 
 
 def _listed(phrases: Sequence[Phrase], separator: int, index: int) -> bool:
@@ -135,8 +141,14 @@ def _is_adjective(cue: Phrase) -> bool:
 
 
 def _retracted(phrases: Sequence[Phrase], index: int) -> bool:
-    later = (phrase.role for phrase in phrases[index + 1 :] if phrase.role in (Role.FINDING, Role.RETRACTION))
-    return next(later, None) is Role.RETRACTION
+    """Taken back, or replaced at once: "a mass, sorry, a cyst"."""
+    for place, phrase in enumerate(phrases[index + 1 :], index + 1):
+        if phrase.role is Role.RETRACTION:
+            return True
+        if phrase.role is Role.FINDING:
+            between = [other for other in phrases[index + 1 : place] if other.role not in (Role.COMMA, Role.MODIFIER)]
+            return bool(AMENDMENT.fullmatch(text_of(between)))
+    return False
 
 
 def _statement_before(phrases: Sequence[Phrase], index: int) -> Sequence[Phrase]:

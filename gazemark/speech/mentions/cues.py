@@ -49,6 +49,8 @@ _SEEN = (
 )
 _EXCLUDED = "(?:excluded?|ruled? out)"
 _ADVERB = "(?:\\w+ly )?"
+_ARTIFACT = "(?:art[ie]fact|partial volum(?:e|ing)|nipple shadow)"
+_NORMAL = f"(?:an? |the )?(?:normal )?(?:{_ARTIFACT}|(?:blood )?vessel|artery|vein|choroid plexus)"
 
 ENGLISH = {
     Role.FALSE_CUE: (
@@ -61,7 +63,7 @@ ENGLISH = {
         f"(?:an?|the) not|(?:{_BE} )?not (?:previously {_SEEN}|{_SEEN} (?:before|previously|(?:on|"
         "in) (?:the )?(?:prior|previous|last|old)))|"
         f"(?:{_BE} )?(?:not|partially|partly|nearly|almost|incompletely) {_ADVERB}(?:resolved|resected|removed|gone)|"
-        "not miss|all right|(?:i|we|you|to|not) know|no (?:wait|sorry|actually)"
+        "or not|not miss|all right|(?:i|we|you|to|not) know|no (?:wait|sorry|actually)"
     ),
     Role.DOUBT_AFTER: (
         f"(?:can|could) not {_ADVERB}be {_ADVERB}{_EXCLUDED}|(?:{_BE} )?not {_ADVERB}(?:been )?(?:excluded|ruled out)|"
@@ -85,14 +87,17 @@ ENGLISH = {
     Role.DENIAL: (
         "(?:not|never) (?:think|believe)(?: that)?(?: (?:there|this|that|it) (?:is|are)| i (?:can )?see)?|"
         "no(?: longer)?|know|not|(?:nor|neither) (?:is there|are there|do i see)|nor|"
-        "neither|never|without|nothing|negative for|"
-        "(?:free|clear|absence|lack|resolution) of|"
+        "neither|never|without|nothing|(?:negative|unremarkable) for|nowhere(?: do i see| is there)?|"
+        "none of (?:the|these) \\w+|(?:argues?|speaks?) against|lacks?|"
+        "(?:free|clear|devoid|absence|lack|resolution) of|"
         "rather than|instead of|as opposed to|(?:rules|ruling|ruled) out|excludes|(?:fails?|failed) to|unlikely to|"
         "mimick?(?:s|ing)?|simulat(?:es|ing)|mistaken for|zero"
     ),
     Role.RETRACTION: (
         "(?:scratch|strike|ignore|delete|disregard) that|never mind|"
-        "(?:it|this|that) is (?:just|only) (?:an? )?(?:normal )?(?:vessel|art[ie]fact|partial volume)"
+        f"(?:(?:it|this|that) )?is (?:just|only|actually) {_NORMAL}|is (?:an? )?{_ARTIFACT}$|"
+        f"(?:(?:but|no|sorry|wait|actually) )+(?:it|this|that) is (?:just |only |actually )?{_NORMAL}|"
+        "correction(?= (?:there is )?no )"
     ),
     Role.NOT_ON_IMAGE: (
         "history of|(?:prior|previous|last) \\w+ showed|(?:status )?post (?:resection|removal|excision)(?: of)?|"
@@ -100,7 +105,10 @@ ENGLISH = {
         "(?:resection|removal|excision|evacuation) (?:of|for)|(?:resected|removed|excised)(?= \\w)|"
         "(?:look|check|search|screen|evaluat|assess|referr|treat)\\w* for|rule out|to exclude|risk (?:of|for)|"
         "(?:indication|clinical question)(?: is)?|(?:see|check|know) (?:if|whether)(?: there (?:is|are))?|"
-        "if there (?:is|are|were)"
+        "(?:if|whether) there (?:is|are|were)|^(?:if|should) an?|^(?:clinical )?history|"
+        "reason for (?:the )?(?:exam\\w*|study|scan)|year old (?:\\w+ )?with|patient with known|"
+        "(?:prior|previous|last) (?:patient|case) had|(?:sensitiv\\w+|guidelines?|criteria) for|detection of|"
+        "(?:asks?|asked|asking|worried) about|clinical (?:concern|suspicion) (?:for|of)"
     ),
     Role.MEANING: (
         "(?:consistent|compatible|in keeping) with|(?:suggestive|typical|characteristic|diagnostic) (?:of|for)|"
@@ -121,7 +129,7 @@ ENGLISH = {
     Role.FURTHER: (
         "another|(?:an? |one |the )?(?:second|third|fourth|fifth|additional|further|separate|other|satellite)|one more"
     ),
-    Role.DEFINITE: "the|this|that|these|those|its|same|said|aforementioned",
+    Role.DEFINITE: "the|this|that|these|those|both|its|same|said|aforementioned",
     Role.ARTICLE: "an?|one|two|three|four|five|several|multiple|some|numerous",
     Role.OR: "(?:and )?or",
     Role.AND: "and|plus|as well as|also",

@@ -13,6 +13,7 @@ from gazemark.speech.words import Word
 
 # After a finding's name these make an adjective of it, or are how Whisper mishears "mass effect".
 NOT_THE_THING = {"like", "free", "affect", "affects", "effect", "effects", "defect"}
+NOT_THE_THING |= {"clip", "clips", "coil", "coils", "resection", "conference", "clinic"}
 
 
 @dataclass(frozen=True)

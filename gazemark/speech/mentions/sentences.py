@@ -1,6 +1,7 @@
 """Cuts words into sentences. Whisper's punctuation alone will not do: it omits stops, and sets them at hesitations."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from gazemark.speech.mentions.cues import Role, cue_at
@@ -14,11 +15,15 @@ HESITATION = 4.0
 MAX_WORDS = 120
 FILLERS = {"uh", "um", "er", "erm", "ah", "hmm", "eh", "uhm"}
 STOPS = tuple(".!?;\u3002")
+SPOKEN_MARKS = {"period": ".", "full stop": ".", "new line": ".", "new paragraph": ".", "comma": ","}
+BEFORE_A_NOUN = {"a", "the", "this", "that", "time", "year", "month", "week", "postoperative"}
+"""After these, "period" is a length of time."""
 CONTINUATIONS = {"nor", "which", "effect"}
 UNFINISHED = {Role.DENIAL, Role.DOUBT, Role.ARTICLE, Role.OR, Role.AND, Role.WITH, Role.OF, Role.MEANING, Role.TURN}
 
 
 def split_sentences(words: Sequence[Word], language: str = "en") -> Iterator[tuple[Word, ...]]:
+    words = _with_spoken_marks(words) if language == "en" else words
     sentence = list(words[:1])
     for index, (word, following) in enumerate(pairwise(words), 1):
         if len(sentence) >= MAX_WORDS or (
@@ -29,6 +34,20 @@ def split_sentences(words: Sequence[Word], language: str = "en") -> Iterator[tup
         sentence.append(following)
     if sentence:
         yield tuple(sentence)
+
+
+def _with_spoken_marks(words: Sequence[Word]) -> list[Word]:
+    """Readers who are used to dictation software say their punctuation."""
+    written: list[Word] = []
+    for word in words:
+        written.append(word)
+        for length in (1, 2):
+            if len(written) > length and (mark := SPOKEN_MARKS.get(" ".join(_spoken(written[-length:])))):
+                before = written[-length - 1]
+                if before.text.lower() not in BEFORE_A_NOUN:
+                    written[-length - 1 :] = [replace(before, text=before.text.rstrip(",.") + mark)]
+                break
+    return written
 
 
 def _marked_end(word: Word, following: Word) -> bool:

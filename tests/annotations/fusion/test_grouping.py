@@ -184,3 +184,14 @@ def test_a_finding_is_known_on_the_other_series_of_its_study(series, point, agai
 @pytest.mark.parametrize(("discs", "count"), [((HERE, THERE), 2), ((HERE,), 1)])
 def test_this_mass_is_new_only_where_the_eyes_have_found_another(discs, count):
     assert len(after_a_mass(*discs).dwell(THERE, 3).say("This mass is larger.").search(1).labels()) == count
+
+
+@pytest.mark.parametrize("again", ["In summary, a mass.", "The differential includes glioma, metastases and abscess."])
+def test_a_summary_or_differential_adds_no_label_wherever_the_eyes_rest(again):
+    assert len(named_twice(MASS, again, lambda scene: scene.dwell(THERE, 3))) == 1
+
+
+@pytest.mark.parametrize("again", ["Impression: two masses.", "Both masses enhance.", "The second mass is larger."])
+def test_two_known_lesions_named_again_stay_two(again):
+    scene = after_a_mass(HERE, THERE).dwell(THERE, 3).say("Another mass.").search(6).dwell(THERE, 3)
+    assert len(scene.say(again).search(1).labels()) == 2
