@@ -68,8 +68,9 @@ def same_place_odds(earlier: Mention, later: Mention) -> float:
         return 0.02
     if refers_to(earlier, later) or repeats(earlier, later):
         return 5.0
-    # Below 1 even for a likely repeat, since the earlier finding explains the gaze that lay on it.
-    return 0.15 if _same_kind(earlier, later) and not says_nothing_new(earlier, later) else 0.5
+    if says_nothing_new(earlier, later):
+        return 0.35  # Still below 1, since the earlier finding explains the gaze that lay on it.
+    return 0.15 if _same_kind(earlier, later) else 0.5
 
 
 def is_pointed_at(mention: Mention) -> bool:
