@@ -62,6 +62,8 @@ database: Any
 if DATABASE_URL:
     database = dj_database_url.parse(DATABASE_URL, conn_health_checks=True)
     database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20}
+    # Compiling an export's query takes longer than it saves.
+    database["OPTIONS"].setdefault("options", "-c jit=off")
 else:
     database = {
         "ENGINE": "django.db.backends.sqlite3",

@@ -41,8 +41,8 @@ class Workers:
 
     def _start(self, queue: Queue) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "gazemark", "worker", queue, f"--threads={THREADS[queue]}"]
-        # A session of its own keeps the terminal's Ctrl-C for the supervisor.
-        return subprocess.Popen([*command, "--supervised"], stdin=subprocess.PIPE, start_new_session=True)
+        # A group of its own keeps the terminal's Ctrl-C for the supervisor.
+        return subprocess.Popen([*command, "--supervised"], stdin=subprocess.PIPE, process_group=0)
 
     def _bury(self, process: subprocess.Popen[bytes], *, crashed: bool) -> None:
         process.communicate()

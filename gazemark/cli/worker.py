@@ -24,6 +24,9 @@ def _exit_at_end_of_input() -> None:
 def command(queue: str, threads: int, supervised: bool, data_dir: Path | None) -> None:
     """Run a Celery worker for QUEUE. `gazemark up` starts its own."""
     if supervised:
+        if hasattr(os, "nice"):
+            # The web server shares these cores, and Whisper must not delay its answers to live readers.
+            os.nice(10)
         # The supervisor's end of the pipe closes however it dies, kill -9 included.
         threading.Thread(target=_exit_at_end_of_input, daemon=True).start()
     set_up_django(data_dir)

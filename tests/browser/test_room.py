@@ -75,18 +75,15 @@ def test_a_chest_ct_read_with_scrolling_zoom_and_pan_gets_its_label_on_the_nodul
 
     room.finish(page)
     room.expect_labels(page)
-    labels = work.labels()
-    # The sentence plays in a loop, so it is heard once or twice.
-    assert len(labels) in (1, 2)
-    for label in labels:
-        assert (label["finding"], label["slice"], label["provenance"]["gaze_source"]) == ("nodule", 6, "pointer")
-        assert (label["x"], label["y"]) == pytest.approx((NODULE["x"], NODULE["y"]), abs=3)
-        assert np.linalg.norm(np.subtract(label["lps"], NODULE["lps"])) < NODULE["radius_mm"]
-    expect(page.get_by_test_id("marker")).to_have_text(["Nodule"] * len(labels))
+    # The sentence plays in a loop, and hearing it twice still makes one label.
+    [label] = work.labels()
+    assert (label["finding"], label["slice"], label["provenance"]["gaze_source"]) == ("nodule", 6, "pointer")
+    assert (label["x"], label["y"]) == pytest.approx((NODULE["x"], NODULE["y"]), abs=3)
+    assert np.linalg.norm(np.subtract(label["lps"], NODULE["lps"])) < NODULE["radius_mm"]
+    expect(page.get_by_test_id("marker")).to_have_text("Nodule")
 
-    for _ in labels:
-        page.keyboard.press("c")
-    expect(page.get_by_text("Confirmed", exact=True)).to_have_count(len(labels))
+    page.keyboard.press("c")
+    expect(page.get_by_text("Confirmed", exact=True)).to_be_visible()
     assert {(label["confirmed"], label["status"]) for label in work.labels()} == {(True, "proposed")}
 
 

@@ -27,6 +27,7 @@ NEEDS = [
     Need("Chromium", lambda: find_program(*CHROMIUM), ("chromium",)),
     Need("Orthanc with DICOMweb", ORTHANC_DICOMWEB.exists, ("orthanc", "orthanc-dicomweb")),
     Need("dcm2niix", lambda: find_program("dcm2niix"), ("dcm2niix",), "dcm2niix"),
+    Need("curl", lambda: find_program("curl"), ("curl",), "curl"),
     Need("dciodvfy", lambda: find_program("dciodvfy"), ("dicom3tools",)),
 ]
 

@@ -80,6 +80,14 @@ def test_a_token_ends(client_for, api, end):
     assert script.get(f"{api}/").status_code == 401
 
 
+def test_a_reader_gets_no_token_that_would_show_other_readers_labels(client_for, api):
+    assert client_for("reader").post(f"{api}/tokens/", {"name": "script"}).status_code == 403
+    reviewer = client_for("reviewer")
+    script, _ = with_token(reviewer, api)
+    projects.change_role(reviewer.user.memberships.get(), "reader")
+    assert script.get(f"{api}/labels/").status_code == 404
+
+
 def test_an_admin_adds_a_person_who_then_signs_in(client_for, api):
     admin = client_for("admin")
     member = admin.post(f"{api}/members/", {"username": "Reader-A", "role": "reader"}).json()

@@ -21,6 +21,7 @@ export const pages: Page[] = [
     path: "tokens",
     title: "API tokens",
     load: () => import("./TokensPage"),
+    roles: ["admin", "reviewer", "read_only"],
     nav: { section: "Project", order: 95, icon: IconKey },
   },
   {

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from gazemark.annotations.api.serializers import LabelSerializer
 from gazemark.exchange import feed
-from gazemark.exchange.api.labels import CONSUMERS
+from gazemark.platform.access import UNBLINDED
 from gazemark.platform.api.base import ProjectViewSet
 from gazemark.platform.api.pagination import Pages
 
@@ -31,7 +31,7 @@ class FeedPageSerializer(serializers.Serializer[Any]):
 
 
 class ChangesViewSet(ProjectViewSet):
-    roles = {"follow": CONSUMERS}
+    roles = {"follow": UNBLINDED}
 
     @extend_schema(parameters=[FeedQuerySerializer], responses=FeedPageSerializer)
     def follow(self, request: Request, **_: Any) -> Response:

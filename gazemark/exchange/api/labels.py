@@ -20,12 +20,11 @@ from gazemark.annotations.outlines import runs_of
 from gazemark.exchange.importing import rows
 from gazemark.exchange.importing.storing import import_labels
 from gazemark.exchange.labels import label_from, plain_rows
-from gazemark.platform.access import MEMBERS, READERS, REVIEWERS
+from gazemark.platform.access import REVIEWERS, UNBLINDED
 from gazemark.platform.api.base import ProjectViewSet
 from gazemark.platform.api.filtering import refuse_unknown
 from gazemark.platform.errors import InputError
 
-CONSUMERS = MEMBERS - READERS | REVIEWERS
 """All but readers, who are blind to each other's labels."""
 
 
@@ -63,7 +62,7 @@ class LabelsViewSet(ProjectViewSet):
     serializer_class = LabelSerializer
     filterset_class = LabelFilters
     ordering = ("sequence",)
-    roles = {"list": CONSUMERS, "retrieve": CONSUMERS, "mask": CONSUMERS, "bring_in": REVIEWERS}
+    roles = {"list": UNBLINDED, "retrieve": UNBLINDED, "mask": UNBLINDED, "bring_in": REVIEWERS}
 
     def list(self, request: Request, **_: Any) -> Response:
         page = self.paginate_queryset(plain_rows(self.filter_queryset(self.get_queryset())))

@@ -8,7 +8,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from gazemark.platform.access import MEMBERS
+from gazemark.platform.access import UNBLINDED
 from gazemark.platform.api.account import PersonSerializer
 from gazemark.platform.api.base import ProjectViewSet
 from gazemark.platform.credentials import create_token
@@ -42,7 +42,7 @@ class TokensViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ProjectView
 
     queryset = ApiToken.objects.select_related("membership__user")
     serializer_class = TokenSerializer
-    roles = {"list": MEMBERS, "create": MEMBERS, "destroy": MEMBERS}
+    roles = dict.fromkeys(["list", "create", "destroy"], UNBLINDED)
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)

@@ -20,7 +20,7 @@ try:
     from whisper.timing import find_alignment
     from whisper.tokenizer import get_tokenizer
 except ModuleNotFoundError as error:
-    raise InputError("The openai-whisper engine is not installed: pip install 'gazemark[openai-whisper]'") from error
+    raise InputError("The openai-whisper engine is not installed: pip install openai-whisper") from error
 
 locate = original_model
 
