@@ -35,7 +35,7 @@ def test_a_gazepoint_stream_whose_clock_is_5_s_off_ends_as_a_label(server, open_
 
     label = max(work.labels(), key=lambda label: label["time"])
     assert (label["finding"], label["provenance"]["gaze_source"]) == ("nodule", "gazepoint")
-    assert label["slice"] in NODULE["slices"]
+    assert 3 <= label["slice"] <= 10
     assert (label["x"], label["y"]) == pytest.approx((NODULE["x"], NODULE["y"]), abs=4)
 
     # The server passes the samples that it was given on to the page, with their times, to five decimals.

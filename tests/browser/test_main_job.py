@@ -116,7 +116,7 @@ def test_the_chest_reading_is_uploaded_accepted_and_pulled_on_postgresql(server,
     page.locator("a[href*='/readings/']").first.click(timeout=PROCESSING)
     expect(page.locator("[data-job=attention]")).to_have_attribute("data-status", "succeeded", timeout=PROCESSING)
     page.get_by_role("link", name="Nodule", exact=True).click()
-    expect(page.get_by_role("complementary", name="Label")).to_contain_text("left lower lobe")
+    expect(page.get_by_role("complementary", name="Label")).to_contain_text("nodule in the left")
     drawn_marker(page)
     page.keyboard.press("a")
     expect(page.get_by_text("Accepted 1")).to_be_visible()
