@@ -4,13 +4,9 @@ from typing import Any
 from django.http import StreamingHttpResponse
 from rest_framework.request import Request
 
-from gazemark.platform.access import REVIEWERS
 from gazemark.platform.api.base import ProjectViewSet
 from gazemark.platform.api.streaming import streamed
-from gazemark.platform.models import Role
 
-PULLERS = REVIEWERS | {Role.READ_ONLY}
-"""Readers are blind to each other's labels."""
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "jsonl": "application/x-ndjson",

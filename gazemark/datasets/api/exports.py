@@ -9,11 +9,11 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
 from gazemark.datasets.api import serializers
-from gazemark.datasets.api.downloads import PULLERS, DownloadsViewSet, download, media_type
+from gazemark.datasets.api.downloads import DownloadsViewSet, download, media_type
 from gazemark.datasets.exports import request_export
 from gazemark.datasets.models import Export
 from gazemark.datasets.versions import check_built
-from gazemark.platform.access import ADMINS
+from gazemark.platform.access import ADMINS, UNBLINDED
 from gazemark.platform.api.streaming import attachment
 from gazemark.platform.errors import ConflictError
 from gazemark.platform.progress import no_progress
@@ -33,7 +33,7 @@ class ExportsViewSet(
     queryset = Export.objects.select_related("job", "created_by", "version").defer("version__summary")
     serializer_class = serializers.ExportSerializer
     filterset_fields = ["version"]
-    roles = dict.fromkeys(("list", "retrieve", "create", "destroy", "download", "omitted", "table"), PULLERS)
+    roles = dict.fromkeys(("list", "retrieve", "create", "destroy", "download", "omitted", "table"), UNBLINDED)
 
     def visible(self, rows: Any) -> Any:
         return rows.visible_to(self.access)

@@ -13,11 +13,11 @@ from rest_framework.response import Response
 
 from gazemark.datasets import versions
 from gazemark.datasets.api import serializers
-from gazemark.datasets.api.downloads import PULLERS, DownloadsViewSet, download
+from gazemark.datasets.api.downloads import DownloadsViewSet, download
 from gazemark.datasets.card import data_card
 from gazemark.datasets.models import DatasetVersion
 from gazemark.datasets.selection import Selection, preview
-from gazemark.platform.access import ADMINS
+from gazemark.platform.access import ADMINS, UNBLINDED
 
 LINES = {(200, "application/x-ndjson"): OpenApiTypes.BINARY}
 
@@ -36,7 +36,7 @@ class VersionsViewSet(
     filterset_fields = ["number", "name", "content_hash"]
     ordering = ("-number",)
     roles = {
-        **dict.fromkeys(("list", "retrieve", "preview", "card", "difference", "changes", "samples"), PULLERS),
+        **dict.fromkeys(("list", "retrieve", "preview", "card", "difference", "changes", "samples"), UNBLINDED),
         **dict.fromkeys(("create", "destroy"), ADMINS),
     }
 

@@ -25,8 +25,6 @@ from gazemark.platform.api.base import ProjectViewSet
 from gazemark.platform.api.filtering import refuse_unknown
 from gazemark.platform.errors import InputError
 
-"""All but readers, who are blind to each other's labels."""
-
 
 class RowsField(serializers.ListField):
     """Checked in one pass: a serializer for each row would take seconds."""
