@@ -9,6 +9,8 @@ from django.db import transaction
 from gazemark.annotations.label import Correction, Label
 from gazemark.annotations.matching import pair_up
 from gazemark.annotations.models import Annotation
+from gazemark.annotations.review.double import update_copies
+from gazemark.annotations.review.queue import wait_for_turn
 from gazemark.gaze.attention.regions import VERSION as ATTENTION_VERSION
 from gazemark.gaze.attention.regions import Region, unnamed_regions
 from gazemark.gaze.models import Reading
@@ -108,8 +110,8 @@ def _as_json(point: Voxel | None) -> dict[str, float] | None:
 
 @transaction.atomic
 def _replace(reading: Reading, origin: str, proposals: list[Annotation]) -> None:
-    # Locking the reading keeps two workers from each adding the same proposals.
-    Reading.objects.select_for_update(no_key=True).values("pk").get(pk=reading.pk)
+    # Or two workers would each add the same proposals, and the queue would claim one that is about to go.
+    wait_for_turn(reading.project_id)
     stored = list(reading.annotations.filter(origin=origin).select_for_update().prefetch_related("series"))
     pairs = pair_up(stored, proposals)
     added = []
@@ -121,6 +123,7 @@ def _replace(reading: Reading, origin: str, proposals: list[Annotation]) -> None
             added.append(proposal)
         elif not old.touched and any(getattr(old, name) != value for name, value in values.items()):
             Annotation.objects.filter(pk=old.pk).update(**values, revision=old.revision + 1)
+            update_copies(old, values)
     Annotation.objects.bulk_create(added, batch_size=500)
     kept = set(pairs.values())
     Annotation.objects.filter(pk__in=[old.pk for old in stored if old not in kept and not old.touched]).delete()

@@ -1,11 +1,13 @@
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
-from gazemark.annotations.models import Claim, LabellingSettings
-from tests.annotations.builders import label, propose, stored_reading
+from gazemark.annotations.models import Annotation, Claim, LabellingSettings
+from tests.annotations.builders import label, propose, review, stored_reading
+from tests.harness.services import wait_until
 
 
 @pytest.fixture
@@ -116,3 +118,74 @@ def test_an_added_label_needs_its_second_reviewer_too(reading, client_for, take,
     assert (first.get(f"{api}/labels/").json()["results"], take(first)) == ([], [])
     decide(second, take(second)[0], status="accepted")
     assert [one["finding"] for one in first.get(f"{api}/labels/").json()["results"]] == ["cyst"]
+
+
+def test_an_undone_decision_is_its_reviewers_again(reading, client_for, take, decide):
+    propose(reading, label(5, 61, 12))
+    first, second, edit = client_for("reviewer"), client_for("reviewer"), uuid.uuid4()
+    decide(first, decide(first, take(first)[0], id=edit, status="accepted").json(), undo=edit)
+    assert take(second) == []
+
+
+def test_the_grid_claims_only_what_it_can_show(reading, client_for, take):
+    plain, _, unnamed, disputed = propose(reading, label(1, 61, 12), label(5), label(9, 9, 9), label(13, 30, 50))
+    reading.annotations.filter(pk=unnamed.pk).update(finding="")
+    reading.annotations.filter(pk=disputed.pk).update(dispute="readers")
+    assert [item["id"] for item in take(client_for("reviewer"), plain=True)] == [str(plain.id)]
+    assert len(take(client_for("reviewer"))) == 3
+
+
+def test_labels_on_a_held_image_go_to_admins_alone(reading, client_for, take):
+    propose(reading, label(5, 61, 12))
+    reading.series.update(held=True)
+    assert [len(take(client_for(role))) for role in ("reviewer", "admin")] == [0, 1]
+
+
+@pytest.mark.parametrize("mover", ["processing", "an admin"])
+def test_two_who_agree_do_not_bring_back_an_older_place(reading, client_for, take, decide, double_review, mover):
+    [original] = propose(reading, label(5, 61, 12))
+    first, second = client_for("reviewer"), client_for("reviewer")
+    [stale], _ = take(first), take(second)
+    if mover == "processing":
+        propose(reading, label(5, 20, 50))
+    else:
+        review(original, point=original.point._replace(x=20, y=50))
+    assert decide(first, stale, status="accepted").status_code == 409
+    for client in (first, second):
+        decide(client, take(client, fresh=True)[0], status="accepted")
+    assert list(reading.annotations.values_list("status", "x")) == [("accepted", 20)]
+
+
+def test_a_third_verdict_is_refused_and_not_dropped_in_silence(reading, client_for, take, decide, double_review):
+    propose(reading, label(5, 61, 12))
+    late, *others = (client_for("reviewer") for _ in range(3))
+    [held_too_long] = take(late)
+    Claim.objects.update(until=timezone.now())
+    for client in others:
+        decide(client, take(client)[0], status="accepted")
+    assert "Two others" in decide(late, held_too_long, status="rejected").json()["error"]["message"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_deciding_does_not_deadlock_with_a_queue_that_passes_the_claim_on(reading, client_for, take, decide):
+    propose(reading, label(5, 61, 12))
+    slow, other = client_for("reviewer"), client_for("reviewer")
+    [item] = take(slow)
+    Claim.objects.update(until=timezone.now())
+
+    def accept():
+        try:
+            return decide(slow, item, status="accepted").status_code
+        finally:
+            connection.close()
+
+    def someone_waits():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+            return cursor.fetchone()
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        take(other)
+        answer = pool.submit(accept)
+        wait_until(someone_waits, "the decision to reach its claim", 30)
+    assert (answer.result(), Annotation.objects.get().status) == (200, "accepted")

@@ -172,6 +172,7 @@ class TakeSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField(min_value=0, max_value=200, help_text="0 only renews your claims.")
     order = serializers.ChoiceField(list(ORDERS), default="confident", help_text="Unnamed regions come last in each.")
     disputed = serializers.BooleanField(default=False, help_text="Take from the disagreements instead.")
+    plain = serializers.BooleanField(default=False, help_text="Only those that are placed, named and undisputed.")
     fresh = serializers.BooleanField(default=False, help_text="Give back your earlier claims first.")
 
 

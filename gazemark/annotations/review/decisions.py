@@ -7,8 +7,8 @@ from django.db import transaction
 
 from gazemark.annotations import outlines
 from gazemark.annotations.findings import named_finding
-from gazemark.annotations.models import NORMAL, Annotation, Claim, LabellingSettings, Revision
-from gazemark.annotations.review import double
+from gazemark.annotations.models import NORMAL, Annotation, LabellingSettings, Revision
+from gazemark.annotations.review import double, queue
 from gazemark.annotations.review.revising import Status, check_seen, locked, restore, revising
 from gazemark.platform.access import ADMINS, Access
 from gazemark.platform.errors import InputError
@@ -35,8 +35,18 @@ class Edit:
     seconds: float | None = None
 
 
-@transaction.atomic
 def review(seen: Annotation, access: Access, edit: Edit) -> Annotation:
+    annotation = _edited(seen, access, edit)
+    # Only now that the label is unlocked: the queue locks claims first and labels after, and the two would deadlock.
+    if annotation.status != Status.PROPOSED:
+        queue.release(annotation, access.user)
+    elif edit.undo:
+        queue.claim_again(annotation, access.user)
+    return annotation
+
+
+@transaction.atomic
+def _edited(seen: Annotation, access: Access, edit: Edit) -> Annotation:
     original = locked(seen.original_id) if seen.original_id else None
     annotation = locked(seen.pk)
     if _is_resent(edit, annotation.pk, access):
@@ -50,8 +60,8 @@ def review(seen: Annotation, access: Access, edit: Edit) -> Annotation:
         annotation.by_consensus &= annotation.state() == before
     if original:
         double.settle(original, access.user)
-    if annotation.status != Status.PROPOSED:
-        Claim.objects.filter(annotation=original or annotation, reviewer=access.user).delete()
+    elif annotation.status == Status.PROPOSED and annotation.state() != before:
+        double.update_copies(annotation, annotation.state())
     return annotation
 
 

@@ -2,6 +2,9 @@
 
 import copy
 import uuid
+from typing import Any
+
+from django.db.models import F
 
 from gazemark.annotations.matching import millimetres_apart
 from gazemark.annotations.models import Annotation
@@ -26,11 +29,18 @@ def copy_for(original: Annotation, reviewer: User) -> Annotation:
     return own
 
 
+def update_copies(original: Annotation, values: dict[str, Any]) -> None:
+    """Copies that nobody has worked on follow the locked original, or agreeing on them would undo its change."""
+    original.copies.filter(touched=False).update(**values, revision=F("revision") + 1)
+
+
 def settle(original: Annotation, author: User) -> None:
     """Bring the locked original into line with its copies, after `author` has changed theirs."""
     if original.status != Status.PROPOSED and not original.by_consensus:
         raise ConflictError(f"{original.decided_by} has made the final decision on this label.")
-    verdicts = list(original.copies.exclude(status=Status.PROPOSED).order_by("decided_at")[:2])
+    verdicts = list(original.copies.exclude(status=Status.PROPOSED).order_by("decided_at"))
+    if len(verdicts) > 2:
+        raise ConflictError("Two others have decided on this label since you were given it.")
     agreed = len(verdicts) == 2 and agree(*verdicts)
     if agreed or original.by_consensus:
         with revising(original, author):

@@ -1,6 +1,7 @@
 """Handing out work, so that no two reviewers get the same label unless both are meant to."""
 
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet, Subquery
@@ -9,19 +10,29 @@ from django.utils import timezone
 from gazemark.annotations.models import Annotation, AnnotationQuerySet, Claim, LabellingSettings
 from gazemark.annotations.review.double import copy_for
 from gazemark.platform.access import ADMINS, Access
-from gazemark.platform.models import Project
+from gazemark.platform.models import Project, User
 
 CLAIM_LASTS = timedelta(minutes=10)
 ORDERS = {"confident": ("-confidence",), "uncertain": ("confidence",), "dictated": ("created_at", "id")}
 
 
+def wait_for_turn(project_id: UUID) -> None:
+    """Until the transaction ends, nobody else hands out or replaces the project's proposals."""
+    Project.objects.select_for_update(no_key=True).values("pk").get(pk=project_id)
+
+
 @transaction.atomic
-def take(candidates: AnnotationQuerySet, access: Access, order: str, count: int, disputed: bool) -> list[Annotation]:
+def take(
+    candidates: AnnotationQuerySet, access: Access, order: str, count: int, disputed: bool, plain: bool
+) -> list[Annotation]:
     """Claim up to `count` more, and renew the reviewer's earlier claims. In double review they get copies."""
-    # Reviewers of one project take turns here, so two never count the same claim as free.
-    Project.objects.select_for_update(no_key=True).values("pk").get(pk=access.project.pk)
+    wait_for_turn(access.project.pk)
+    if plain:
+        candidates = candidates.placed().filter(dispute="").exclude(finding="")
+    if access.role not in ADMINS:
+        candidates = candidates.filter(series__held=False)
     until = timezone.now() + CLAIM_LASTS
-    Claim.objects.filter(until__lt=timezone.now()).delete()
+    Claim.objects.filter(annotation__project=access.project, until__lt=timezone.now()).delete()
     _claims_of(access).update(until=until)
     blind = LabellingSettings.of(access.project).double_review and not disputed
     free = _free(candidates.filter(status=Annotation.Status.PROPOSED), access, blind, disputed).order_by(*ORDERS[order])
@@ -29,6 +40,17 @@ def take(candidates: AnnotationQuerySet, access: Access, order: str, count: int,
     taken += free.filter(origin=Annotation.Origin.ATTENTION)[: count - len(taken)]
     Claim.objects.bulk_create(Claim(annotation=one, reviewer=access.user, until=until) for one in taken)
     return [copy_for(one, access.user) for one in taken] if blind else taken
+
+
+def release(decided: Annotation, reviewer: User) -> None:
+    Claim.objects.filter(annotation=decided.original_id or decided.pk, reviewer=reviewer).delete()
+
+
+@transaction.atomic
+def claim_again(reopened: Annotation, reviewer: User) -> None:
+    wait_for_turn(reopened.project_id)
+    until = {"until": timezone.now() + CLAIM_LASTS}
+    Claim.objects.update_or_create(until, annotation_id=reopened.original_id or reopened.pk, reviewer=reviewer)
 
 
 def give_back(access: Access) -> None:

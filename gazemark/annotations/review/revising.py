@@ -24,8 +24,8 @@ def locked(annotation_id: Any) -> Annotation:
 def check_seen(annotation: Annotation, revision: int) -> None:
     if annotation.revision != revision:
         last = annotation.revisions.filter(number=annotation.revision).first()
-        cause = f"{last.author} changed this label" if last else "Processing changed this label"
-        raise ConflictError(f"{cause} after you opened it. Look again, then decide.")
+        who = last.author if last else "Processing or an admin" if annotation.original_id else "Processing"
+        raise ConflictError(f"{who} changed this label after you opened it. Look again, then decide.")
 
 
 @contextmanager
