@@ -157,3 +157,79 @@ def test_a_double_review_that_disagrees_is_adjudicated(server, desk, open_page):
     page.get_by_role("button", name="Agree").first.click()
     saved(page)
     assert work.statuses() == ["accepted"]
+
+
+def holding(page, pattern):
+    """Requests wait until the function that this returns is called."""
+    routes = []
+    page.route(pattern, lambda route: route.continue_() if routes[:1] == [None] else routes.append(route))
+
+    def release():
+        waiting, routes[:] = routes[:], [None]
+        for route in waiting:
+            route.continue_()
+
+    return release
+
+
+def test_keys_decide_nothing_before_the_image_shows_or_during_a_stroke(server, desk, open_page):
+    work, page = desk(2), open_page(server.admin)
+    release = holding(page, "**/frames/**")
+    expect(work.open(page).get_by_test_id("status")).to_have_text("Proposed")
+    page.keyboard.press("a")
+    release()
+    ready(page).keyboard.press("d")
+    page.locator("figure").hover()
+    page.mouse.down()
+    page.keyboard.press("r")
+    page.mouse.up()
+    page.keyboard.press("a")
+    saved(page)
+    assert [(one["status"], bool(one["outline"])) for one in work.labels()] == [("accepted", True), ("proposed", False)]
+
+
+def test_a_key_meant_for_the_next_label_leaves_the_last_decision_alone(server, desk, open_page):
+    work = desk(9)
+    page = ready(work.open(open_page(server.admin)))
+    release = holding(page, "**/queue/*")
+    for key in "aaaaaaaar":
+        page.keyboard.press(key)
+    release()
+    expect(page.get_by_test_id("status")).to_have_text("Proposed")
+    saved(page)
+    assert work.statuses() == ["accepted"] * 8 + ["proposed"]
+
+
+def test_a_typed_finding_is_dropped_by_escape_and_kept_by_a_click_on_accept(server, desk, open_page):
+    work = desk(2)
+    page = ready(work.open(open_page(server.admin)))
+    page.keyboard.type("fzz")
+    page.keyboard.press("Escape")
+    page.keyboard.type("afzygoma")
+    page.get_by_role("button", name="Accept A").click()
+    saved(page)
+    assert [(one["status"], one["finding"]) for one in work.labels()] == [("accepted", "mass"), ("accepted", "zygoma")]
+
+
+def test_a_new_label_that_is_undone_or_left_goes_without_a_trace(server, desk, open_page):
+    work = desk(3)
+    page = ready(work.open(open_page(server.admin)))
+    page.keyboard.type("anunnkr")
+    expect(page.get_by_role("navigation", name="Labels").get_by_text("Unplaced")).to_have_count(0)
+    saved(page)
+    assert work.statuses() == ["accepted", "rejected", "proposed"]
+
+
+def test_an_edit_made_while_a_refusal_comes_back_overwrites_nothing(server, desk, open_page):
+    work = desk(1)
+    page = ready(work.open(open_page(server.new_member(work.project, "reviewer"))))
+    [label] = work.labels()
+    work.edit(label, status="rejected")
+    release = holding(page, f"**/annotations/{label['id']}/")
+    with page.expect_request(f"**/annotations/{label['id']}/"):
+        page.keyboard.type("fcyst\n")
+    page.keyboard.press("a")
+    release()
+    expect(page.get_by_test_id("status")).to_have_text("Rejected")
+    saved(page)
+    assert work.statuses() == ["rejected"]

@@ -4,7 +4,7 @@ import { useEffect, useState } from "react";
 import { formatPercent } from "../shell/format";
 import { useProject } from "../shell/session";
 import { useShortcuts } from "../shell/shortcuts";
-import { EmptyState, LoadingState } from "../shell/states";
+import { EmptyState, ErrorState, LoadingState } from "../shell/states";
 import { findingName } from "./annotations";
 import type { Item } from "./queue/item";
 import type { Queue } from "./queue/useQueue";
@@ -12,6 +12,8 @@ import classes from "./review.module.css";
 
 const COLUMNS = 6;
 export const GRID_SIZE = 3 * COLUMNS;
+/** A picture counts as shown after this long, so that a doubled key press does not accept the next screenful. */
+const GLANCE_MS = 400;
 
 function toggled(ids: Set<string>, id: string): Set<string> {
   const changed = new Set(ids);
@@ -27,8 +29,7 @@ export function CropGrid({ queue }: { queue: Queue }) {
   const [seen, setSeen] = useState(new Set<string>());
   const [cursor, setCursor] = useState(0);
   const waiting = queue.items.filter((item) => item.status === "proposed" && !passed.has(item.id));
-  const plain = waiting.filter((item) => item.x !== null && item.finding && !item.dispute);
-  const tiles = plain.slice(0, GRID_SIZE);
+  const tiles = waiting.slice(0, GRID_SIZE);
   const chosen = tiles.filter((item) => seen.has(item.id) && !leftOut.has(item.id));
 
   // The queue loads ahead of its current label, so that is kept at the first tile.
@@ -62,18 +63,20 @@ export function CropGrid({ queue }: { queue: Queue }) {
       <img
         alt=""
         src={`/api/v1/projects/${id}/annotations/${item.id}/crop/`}
-        onLoad={() => setSeen((before) => new Set(before).add(item.id))}
+        onLoad={() => setTimeout(() => setSeen((before) => new Set(before).add(item.id)), GLANCE_MS)}
       />
       <span>
         {leftOut.has(item.id) ? "Left out" : findingName(item)} <small>{formatPercent(item.confidence)}</small>
       </span>
     </UnstyledButton>
   );
+  if (!tiles.length && queue.supply.error)
+    return <ErrorState error={queue.supply.error} retry={queue.supply.lookAgain} />;
   if (!tiles.length && !queue.supply.dry) return <LoadingState />;
   if (!tiles.length) {
     return (
       <EmptyState icon={IconChecks} title="The grid is empty">
-        {queue.isDone ? "All done." : "The rest need a closer look. Switch to one by one."}
+        Labels that are unplaced, unnamed, disputed or left out need a closer look. Switch to one by one for those.
       </EmptyState>
     );
   }

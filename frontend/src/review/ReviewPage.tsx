@@ -8,6 +8,7 @@ import { useCounts } from "./annotations";
 import { CropGrid, GRID_SIZE } from "./CropGrid";
 import { FILTERS, Filters } from "./Filters";
 import { LabelImage } from "./image/LabelImage";
+import { useSight } from "./image/useSight";
 import { NothingToReview } from "./NothingToReview";
 import { DecisionPanel } from "./panel/DecisionPanel";
 import { QueueList } from "./queue/QueueList";
@@ -34,21 +35,23 @@ function SaveState() {
   );
 }
 
-function Workspace({ selection, grid }: { selection: Selection; grid: boolean }) {
+function Workspace({ selection }: { selection: Selection }) {
+  const grid = selection.plain;
   const queue = useQueue(selection, grid ? 2 * GRID_SIZE : IN_HAND);
   const { current, supply } = queue;
+  const sight = useSight(current);
   useShortcuts("History", [{ keys: ["u", "Mod+z"], label: "Undo", run: queue.undo }]);
+  if (grid) return <CropGrid queue={queue} />;
   if (!current) {
     if (supply.error) return <ErrorState error={supply.error} retry={supply.lookAgain} />;
     return supply.started ? <NothingToReview selection={selection} /> : <LoadingState />;
   }
-  if (grid) return <CropGrid queue={queue} />;
   return (
     <div className={classes.workspace}>
       <QueueList queue={queue} />
-      <LabelImage item={current} queue={queue} />
+      <LabelImage item={current} queue={queue} sight={sight} />
       <aside className={classes.panel} aria-label="Label" data-label={current.id}>
-        <DecisionPanel key={current.id} item={current} queue={queue} />
+        <DecisionPanel key={current.id} item={current} queue={queue} sight={sight} />
       </aside>
     </div>
   );
@@ -95,7 +98,7 @@ export default function ReviewPage() {
           }))}
         />
       </PageBar>
-      <Workspace key={search.toString()} selection={{ pile, order, filter }} grid={grid} />
+      <Workspace key={search.toString()} selection={{ pile, order, filter, plain: grid }} />
     </>
   );
 }

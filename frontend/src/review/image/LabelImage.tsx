@@ -21,6 +21,7 @@ import { gazeQuery, maskQuery, preload, VERDICT_COLORS, verdictsQuery } from "./
 import { PenBar } from "./PenBar";
 import { type Run, united } from "./runs";
 import { Shape } from "./Shape";
+import type { Sight } from "./useSight";
 
 /** The raw samples that the label was made from. Those on other slices are fainter. */
 function Gaze({ shown, replay: { gaze, views } }: { shown: Shown; replay: Schemas["Replay"] }) {
@@ -65,7 +66,7 @@ function withNearestSliceCopied(runs: Run[], slice: number): Run[] | undefined {
 }
 
 /** The label in its place on the image, where it can be moved and outlined. */
-export function LabelImage({ item, queue }: { item: Item; queue: Queue }) {
+export function LabelImage({ item, queue, sight }: { item: Item; queue: Queue; sight: Sight }) {
   const { id } = useProject();
   const viewer = useViewer();
   const [pen, setPen] = useState<Pen>({ tool: "point", radiusMm: 3, ball: false });
@@ -105,6 +106,7 @@ export function LabelImage({ item, queue }: { item: Item; queue: Queue }) {
           {verdicts && <Verdicts shown={shown} verdicts={verdicts} />}
           {point && (
             <Marker
+              key={`point ${item.id}`}
               shown={shown}
               at={point}
               color={color}
@@ -127,6 +129,7 @@ export function LabelImage({ item, queue }: { item: Item; queue: Queue }) {
       <ViewportGrid
         viewer={viewer}
         overlay={overlay}
+        onDrawn={sight.onDrawn}
         onImageClick={move}
         markedSlices={() => [...new Set([item.slice, ...(runs ?? []).map((run) => run[0])])]}
       />

@@ -1,9 +1,10 @@
 import { Alert, Autocomplete, Badge, Button, Group, Kbd, Stack, Text, TextInput, Title } from "@mantine/core";
-import { type KeyboardEvent, type MouseEvent, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, useReducer, useRef } from "react";
 import { formatName } from "../../shell/format";
 import { submitting } from "../../shell/forms";
 import { useShortcuts } from "../../shell/shortcuts";
 import { findingName, isUnplaced, NORMAL, STATUS_COLORS, useFindings } from "../annotations";
+import type { Sight } from "../image/useSight";
 import type { Item } from "../queue/item";
 import type { Queue } from "../queue/useQueue";
 import { Dispute } from "./Dispute";
@@ -22,20 +23,31 @@ const leaveOnEscape = ({ key, currentTarget }: KeyboardEvent<HTMLInputElement>) 
 const keepFocus = (event: MouseEvent) => event.preventDefault();
 
 /** The label in question, and the reviewer's choices. Give it the label's id as its key. */
-export function DecisionPanel({ item, queue }: { item: Item; queue: Queue }) {
+export function DecisionPanel({ item, queue, sight }: { item: Item; queue: Queue; sight: Sight }) {
   const findings = useFindings();
   const finding = useRef<HTMLInputElement>(null);
   const comment = useRef<HTMLInputElement>(null);
   const unplaced = isUnplaced(item);
-  const reject = () => queue.change({ status: "rejected" });
+  // A new field shows the label's finding again, and gives the keys back to the page.
+  const [field, newField] = useReducer((count) => count + 1, 0);
+  const renamed = (name = "") => (name.trim() && name.trim() !== item.finding ? name.trim() : undefined);
+
+  /** A click on a button leaves the fields as they are, so what was typed there goes with the decision. */
+  function decide(status: Item["status"]) {
+    const said = comment.current?.value.trim() || undefined;
+    queue.change({ status, finding: renamed(finding.current?.value), comment: said });
+    comment.current?.form?.reset();
+  }
+  const reject = () => decide("rejected");
+  const byKey = (run: () => void) => () => sight.allowsDecision() && !queue.movingOn && run();
   const addAnother = () => queue.add(item.finding && item.finding !== NORMAL ? item.finding : findings[0]);
   function accept() {
-    if (!item.finding) finding.current?.focus();
-    else if (!unplaced) queue.change({ status: "accepted" });
+    if (!item.finding && !renamed(finding.current?.value)) finding.current?.focus();
+    else if (!unplaced) decide("accepted");
   }
   useShortcuts("Review", [
-    { keys: "a", label: "Accept", run: accept },
-    { keys: "r", label: "Reject", run: reject },
+    { keys: "a", label: "Accept", run: byKey(accept) },
+    { keys: "r", label: "Reject", run: byKey(reject) },
     { keys: "f", label: "Change the finding", run: () => finding.current?.select() },
     { keys: "c", label: "Comment", run: () => comment.current?.focus() },
     { keys: "n", label: "Add a label on this series", run: addAnother },
@@ -44,7 +56,8 @@ export function DecisionPanel({ item, queue }: { item: Item; queue: Queue }) {
   ]);
 
   function rename(name: string) {
-    if (name.trim() && name.trim() !== item.finding) queue.change({ finding: name.trim() });
+    if (renamed(name)) queue.change({ finding: renamed(name) });
+    newField();
   }
   function say({ text }: Record<string, string>) {
     if (text.trim()) queue.change({ comment: text });
@@ -91,7 +104,7 @@ export function DecisionPanel({ item, queue }: { item: Item; queue: Queue }) {
       {item.finding !== NORMAL && (
         <form onSubmit={submitting(() => finding.current?.blur())}>
           <Autocomplete
-            key={item.finding}
+            key={`${field} ${item.finding}`}
             ref={finding}
             aria-label="Finding"
             placeholder="Name the finding to accept it"
@@ -100,8 +113,9 @@ export function DecisionPanel({ item, queue }: { item: Item; queue: Queue }) {
             maxLength={120}
             rightSection={<Kbd size="xs">F</Kbd>}
             onOptionSubmit={rename}
-            onBlur={({ currentTarget }) => rename(currentTarget.value)}
-            onKeyDown={leaveOnEscape}
+            // The field stays the active one when it is the window that loses the focus, maybe in mid-word.
+            onBlur={({ currentTarget }) => document.activeElement !== currentTarget && rename(currentTarget.value)}
+            onKeyDown={({ key }) => key === "Escape" && newField()}
           />
         </form>
       )}

@@ -9,6 +9,7 @@ export type Edit =
 
 export interface Outcome {
   annotation: string;
+  /** As the server has it now. After a refusal it may be gone. */
   saved?: Annotation;
   refusal?: ApiError;
 }
@@ -86,9 +87,11 @@ class Outbox {
         this.announce(status === 401 ? "signed out" : "offline");
         return new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
-      // Later edits of this label were made on top of the refused one.
+      const params = { path: { project_id: this.projectId, id: annotation } };
+      const saved = await data(api.GET(`${ANNOTATIONS}{id}/`, { params })).catch(() => undefined);
+      // Later edits of this label, until the page shows the server's, were made on top of the refused one.
       this.forget((other) => this.waiting.get(other)?.annotation === annotation);
-      this.announce(undefined, { annotation, refusal: error as ApiError });
+      this.announce(undefined, { annotation, saved, refusal: error as ApiError });
     }
   }
 

@@ -3,17 +3,18 @@
 import { useThrottledCallback } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useEffectEvent, useRef, useState, useSyncExternalStore } from "react";
-import { api, data } from "../../api/client";
+import { useCallback, useEffect, useEffectEvent, useRef, useState, useSyncExternalStore } from "react";
 import { queryClient } from "../../api/queries";
 import { useJobEnded } from "../../shell/jobs";
 import { meQuery, useProject } from "../../shell/session";
-import { ANNOTATIONS, findingName, NORMAL } from "../annotations";
+import { findingName, NORMAL } from "../annotations";
 import { type Change, draftBeside, type Item, withChange } from "./item";
 import { type Outcome, outboxOf } from "./outbox";
 import { type Selection, useSupply } from "./useSupply";
 
 const COUNTS_EVERY_MS = 1500;
+
+const isOpen = (item: Item) => item.status === "proposed" && item.revision > 0;
 
 export function useOutbox() {
   const outbox = outboxOf(useQuery(meQuery).data?.id ?? "", useProject().id);
@@ -23,10 +24,18 @@ export function useOutbox() {
 
 /** `inHand` is how many undecided labels to keep loaded ahead. */
 export function useQueue(selection: Selection, inHand: number) {
-  const { id, path } = useProject();
+  const { id } = useProject();
   const outbox = useOutbox();
   const [items, setItems] = useState<Item[]>([]);
-  const [currentId, select] = useState<string>();
+  const [currentId, setCurrentId] = useState<string>();
+  // The current label is decided, and the next has not arrived yet.
+  const [movingOn, setMovingOn] = useState(false);
+  const select = useCallback((chosen?: string) => {
+    setCurrentId(chosen);
+    setMovingOn(false);
+    // A new label that was given no place goes when it is left.
+    setItems((all) => all.filter((item) => item.revision > 0 || item.id === chosen));
+  }, []);
   const undoable = useRef<{ edit: string; before: Item }[][]>([]);
   const lookingSince = useRef(0);
   const index = Math.max(
@@ -34,7 +43,6 @@ export function useQueue(selection: Selection, inHand: number) {
     items.findIndex((item) => item.id === currentId),
   );
   const current: Item | undefined = items[index];
-  const isOpen = (item: Item) => item.status === "proposed" && item.revision > 0;
   const replace = (item: Item) => setItems((all) => all.map((other) => (other.id === item.id ? item : other)));
 
   const supply = useSupply(selection, outbox.emptied, (more) =>
@@ -47,6 +55,14 @@ export function useQueue(selection: Selection, inHand: number) {
   useEffect(() => {
     if (short) topUp();
   }, [short]);
+  const firstOpen = items.find(isOpen);
+  if (movingOn && (firstOpen || supply.dry)) select(firstOpen?.id ?? currentId);
+
+  function moveOn() {
+    const next = decidedPile ? items[index + 1] : [...items.slice(index + 1), ...items.slice(0, index)].find(isOpen);
+    if (next) select(next.id);
+    else setMovingOn(!decidedPile);
+  }
 
   const recount = useThrottledCallback(
     () => queryClient.invalidateQueries({ queryKey: [id, "annotation-counts"] }),
@@ -57,7 +73,7 @@ export function useQueue(selection: Selection, inHand: number) {
     supply.lookAgain();
   });
 
-  const onOutcome = useEffectEvent(async ({ annotation, saved, refusal }: Outcome) => {
+  const onOutcome = useEffectEvent(({ annotation, saved, refusal }: Outcome) => {
     const held = items.find((item) => item.id === annotation);
     recount();
     if (supply.error) supply.lookAgain();
@@ -67,11 +83,10 @@ export function useQueue(selection: Selection, inHand: number) {
     if (!refusal) return;
     const title = held ? `${findingName(held)} on ${held.study_name} was not saved` : "An edit was not saved";
     notifications.show({ color: "red", title, message: refusal.message, autoClose: false });
-    const params = { path: { ...path, id: annotation } };
-    const stored = await data(api.GET(`${ANNOTATIONS}{id}/`, { params })).catch(() => undefined);
     undoable.current = undoable.current.filter((group) => group.every(({ before }) => before.id !== annotation));
-    if (stored) replace(stored);
-    else setItems((all) => all.filter((item) => item.id !== annotation));
+    if (saved) return replace(saved);
+    if (current?.id === annotation) moveOn();
+    setItems((all) => all.filter((item) => item.id !== annotation));
   });
   useEffect(() => outbox.subscribe((outcome) => outcome && onOutcome(outcome)), [outbox]);
 
@@ -99,22 +114,24 @@ export function useQueue(selection: Selection, inHand: number) {
       edit: send(item, change, withChange(item, change), seconds),
       before: item.revision ? item : { ...item, status: "rejected" as const },
     }));
-    if (!change.comment) undoable.current.push(edits);
+    if (change.status || !change.comment) undoable.current.push(edits);
   }
 
   function change(what: Change) {
     if (!current) return;
     const result = withChange(current, what);
-    if (current.revision > 0 || result.x !== null) changeAll([current], what);
-    else if (what.status === "rejected") setItems(items.toSpliced(index, 1));
-    else replace(result);
-    if (what.status && what.status !== "proposed") {
-      const others = decidedPile ? items.slice(index + 1) : [...items.slice(index + 1), ...items.slice(0, index)];
-      select((others.find((other) => decidedPile || isOpen(other)) ?? current).id);
-    }
+    if (current.revision === 0 && result.x === null) return what.status ? step(-1) : replace(result);
+    const repeatsDecision = what.status === current.status && Object.values(what).filter(Boolean).length === 1;
+    if (!repeatsDecision) changeAll([current], what);
+    if (what.status) moveOn();
+  }
+
+  function step(by: number) {
+    if (items[index + by]) select(items[index + by].id);
   }
 
   function undo() {
+    if (current?.revision === 0) return step(-1);
     for (const { edit, before } of undoable.current.pop()?.toReversed() ?? []) {
       send(items.find((item) => item.id === before.id) as Item, { undo: edit }, before);
       select(before.id);
@@ -134,9 +151,10 @@ export function useQueue(selection: Selection, inHand: number) {
     items,
     current,
     upcoming: items.slice(index + 1, index + 3),
-    isDone: supply.dry && !decidedPile && !items.some(isOpen),
+    isDone: supply.dry && !decidedPile && !firstOpen,
+    movingOn,
     select,
-    step: (by: number) => select(items[index + by]?.id ?? currentId),
+    step,
     change,
     changeAll,
     undo,

@@ -11,6 +11,8 @@ export interface Selection {
   pile: (typeof PILES)[number];
   order: NonNullable<Schemas["TakeRequest"]["order"]>;
   filter: Filter;
+  /** Only labels that a crop is enough to judge. */
+  plain: boolean;
 }
 
 const QUEUE = "/api/v1/projects/{project_id}/queue/";
@@ -25,7 +27,7 @@ function inTurn<T>(request: () => Promise<T>): Promise<T> {
 }
 
 export function useSupply(
-  { pile, order, filter }: Selection,
+  { pile, order, filter, plain }: Selection,
   after: Promise<void>,
   take: (more: Annotation[]) => void,
 ) {
@@ -43,7 +45,7 @@ export function useSupply(
   async function fetchMore(count: number): Promise<[Annotation[], boolean]> {
     await after;
     if (claims) {
-      const body = { count, order, disputed: pile === "disputed", fresh: !state.started };
+      const body = { count, order, plain, disputed: pile === "disputed", fresh: !state.started };
       const taken = await inTurn(() => data(api.POST(QUEUE, { params: { path, query: filter }, body })));
       return [taken, taken.length < count];
     }
