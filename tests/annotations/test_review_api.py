@@ -56,6 +56,7 @@ def test_nobody_overwrites_a_change_that_they_have_not_seen(reading, reviewer, c
         ({"point": {"x": 12, "y": 7, "slice": 6}}, "outside the image"),
         ({"point": {"x": "NaN", "y": 7, "slice": 0}}, "outside the image|valid number"),
         ({"finding": "Normal"}, "whole study"),
+        ({"stauts": "rejected"}, "Did you mean status"),
     ],
 )
 def test_a_change_that_would_make_a_wrong_label_is_refused(reading, reviewer, act, change, cause):

@@ -149,3 +149,11 @@ def test_voice_leaves_only_when_an_admin_asks(scene):
 
     reading.series.update(held=True)
     assert not (scene.export("recordings")["folder"] / "recordings").exists()
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "meant"),
+    [("exports", {"format": "csv", "verison": None}, "version"), ("datasets", {"name": "a", "tset": 0.3}, "test")],
+)
+def test_a_misspelt_field_is_refused_and_not_ignored(client_for, api, route, body, meant):
+    assert f"Did you mean {meant}?" in client_for("admin").post(f"{api}/{route}/", body).json()["error"]["message"]

@@ -9,6 +9,7 @@ from gazemark.annotations.outlines import runs_of
 from gazemark.annotations.review.queue import ORDERS
 from gazemark.platform.access import REVIEWERS
 from gazemark.platform.api.account import PersonSerializer
+from gazemark.platform.api.filtering import refuse_unknown
 from gazemark.studies.coordinates import Voxel
 from gazemark.studies.references.packing import Box
 
@@ -151,6 +152,7 @@ class ChangeSerializer(serializers.Serializer[Any]):
         return Box(**box)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        refuse_unknown(self.initial_data, self.fields)
         if attrs.get("box") and attrs.get("runs"):
             raise serializers.ValidationError("Give a box or a mask, not both. A mask brings its own box.")
         return attrs
@@ -172,7 +174,7 @@ class TakeSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField(min_value=0, max_value=200, help_text="0 only renews your claims.")
     order = serializers.ChoiceField(list(ORDERS), default="confident", help_text="Unnamed regions come last in each.")
     disputed = serializers.BooleanField(default=False, help_text="Take from the disagreements instead.")
-    plain = serializers.BooleanField(default=False, help_text="Only those that are placed, named and undisputed.")
+    plain = serializers.BooleanField(default=False, help_text="Only named, undisputed points without an outline.")
     fresh = serializers.BooleanField(default=False, help_text="Give back your earlier claims first.")
 
 

@@ -8,6 +8,7 @@ from gazemark.datasets.models import DatasetVersion, Export
 from gazemark.datasets.selection import Selection
 from gazemark.datasets.splits import DEFAULT_SHARE, SPLITS
 from gazemark.platform.api.account import PersonSerializer
+from gazemark.platform.api.filtering import refuse_unknown
 from gazemark.platform.models import Job
 
 PRODUCT_FIELDS = ("id", "status", "progress", "message", "error", "created_by", "created_at")
@@ -36,8 +37,7 @@ class DatasetSelectionSerializer(serializers.Serializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         # A misspelt filter would silently freeze more than was meant.
-        if isinstance(data, dict) and (unknown := sorted(data.keys() - self.fields.keys())):
-            raise serializers.ValidationError({unknown[0]: ["There is no such filter."]})
+        refuse_unknown(data if isinstance(data, dict) else (), self.fields)
         values = super().to_internal_value(data)
         return {
             name: sorted({*map(str, value)}) if isinstance(value, list) else value for name, value in values.items()
@@ -106,6 +106,7 @@ class DatasetVersionSerializer(ProductSerializer):
         ]
 
     def validate(self, attrs: Any) -> Any:
+        refuse_unknown(self.initial_data, self.fields)
         if not attrs["validation"] + attrs["test"] <= 1:
             raise serializers.ValidationError("The validation and test shares must not add up to more than all.")
         return attrs | {"selection": asdict(Selection(**attrs.get("selection", {})))}
@@ -174,6 +175,7 @@ class ExportSerializer(ProductSerializer):
         ]
 
     def validate(self, attrs: Any) -> Any:
+        refuse_unknown(self.initial_data, self.fields)
         for option, formats in {"images": ("csv", "dicom"), "voice": ("recordings",), "archive": ("dicom",)}.items():
             if attrs.get(option) and attrs["format"] not in formats:
                 raise serializers.ValidationError({option: [f"This is only for {' and '.join(formats)}."]})
