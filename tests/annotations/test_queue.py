@@ -114,9 +114,12 @@ def test_a_third_person_settles_a_disagreement(reading, client_for, take, decide
 def test_an_added_label_needs_its_second_reviewer_too(reading, client_for, take, decide, api, double_review):
     first, second = client_for("reviewer"), client_for("reviewer")
     new = {"series": reading.series.get().id, "finding": "cyst", "point": {"x": 70, "y": 8, "slice": 4}}
-    first.post(f"{api}/annotations/", new)
+    added = first.post(f"{api}/annotations/", new | {"finding": "mass"}).json()
+    [early] = take(second)
+    decide(first, added, finding="cyst")
+    assert decide(second, early, status="accepted").status_code == 409
     assert (first.get(f"{api}/labels/").json()["results"], take(first)) == ([], [])
-    decide(second, take(second)[0], status="accepted")
+    decide(second, take(second, fresh=True)[0], status="accepted")
     assert [one["finding"] for one in first.get(f"{api}/labels/").json()["results"]] == ["cyst"]
 
 
@@ -128,11 +131,12 @@ def test_an_undone_decision_is_its_reviewers_again(reading, client_for, take, de
 
 
 def test_the_grid_claims_only_what_it_can_show(reading, client_for, take):
-    plain, _, unnamed, disputed = propose(reading, label(1, 61, 12), label(5), label(9, 9, 9), label(13, 30, 50))
+    plain, unnamed, disputed, masked, _ = propose(reading, *(label(3 * n, 20 * n, 9) for n in range(4)), label(20))
+    review(masked, runs=[[2, 9, 60, 4]])
     reading.annotations.filter(pk=unnamed.pk).update(finding="")
     reading.annotations.filter(pk=disputed.pk).update(dispute="readers")
     assert [item["id"] for item in take(client_for("reviewer"), plain=True)] == [str(plain.id)]
-    assert len(take(client_for("reviewer"))) == 3
+    assert len(take(client_for("reviewer"))) == 4
 
 
 def test_labels_on_a_held_image_go_to_admins_alone(reading, client_for, take):

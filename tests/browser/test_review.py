@@ -115,6 +115,16 @@ def test_the_grid_accepts_all_but_those_left_out(server, desk, open_page):
     wait_until(lambda: work.statuses() == ["proposed"] * 5, "the undo", 30)
 
 
+def test_the_grid_runs_out_and_undo_brings_the_last_screenful_back(server, desk, open_page):
+    page = desk(20).open(open_page(server.admin), "view=grid")
+    for count in (18, 2):
+        page.get_by_role("button", name=f"Accept {count} A").click()
+    expect(page.get_by_text("The grid is empty")).to_be_visible()
+    page.keyboard.press("u")
+    expect(page.get_by_role("button", name="Accept 2 A")).to_be_visible()
+    expect(page.get_by_text("Accepted 18")).to_be_visible()
+
+
 def test_edits_survive_a_lost_server_a_reload_and_an_expired_sign_in(server, desk, open_page):
     work = desk(3)
     page = ready(work.open(open_page(server.new_member(work.project, "reviewer"))))

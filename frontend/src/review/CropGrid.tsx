@@ -76,7 +76,8 @@ export function CropGrid({ queue }: { queue: Queue }) {
   if (!tiles.length) {
     return (
       <EmptyState icon={IconChecks} title="The grid is empty">
-        Labels that are unplaced, unnamed, disputed or left out need a closer look. Switch to one by one for those.
+        Labels that are unplaced, unnamed, outlined, disputed or left out need a closer look. Switch to one by one for
+        those.
       </EmptyState>
     );
   }

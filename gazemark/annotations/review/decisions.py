@@ -59,6 +59,7 @@ def _edited(seen: Annotation, access: Access, edit: Edit) -> Annotation:
         _apply(edit, annotation)
         annotation.by_consensus &= annotation.state() == before
     if original:
+        double.follow_author(original, annotation)
         double.settle(original, access.user)
     elif annotation.status == Status.PROPOSED and annotation.state() != before:
         double.update_copies(annotation, annotation.state())

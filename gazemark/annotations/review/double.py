@@ -34,6 +34,18 @@ def update_copies(original: Annotation, values: dict[str, Any]) -> None:
     original.copies.filter(touched=False).update(**values, revision=F("revision") + 1)
 
 
+def follow_author(original: Annotation, own: Annotation) -> None:
+    """Someone who added a label goes on naming and outlining it. Their second reviewer is to judge the result."""
+    is_authors = own.status == Status.ACCEPTED and own.revisions.filter(number=1).exists()
+    if not is_authors or original.revisions.exists() or original.copies.filter(touched=True).count() > 1:
+        return
+    if (proposal := own.state() | {"status": Status.PROPOSED}) != original.state():
+        restore(original, proposal)
+        original.revision += 1
+        original.save()
+        update_copies(original, proposal)
+
+
 def settle(original: Annotation, author: User) -> None:
     """Bring the locked original into line with its copies, after `author` has changed theirs."""
     if original.status != Status.PROPOSED and not original.by_consensus:

@@ -28,7 +28,7 @@ def take(
     """Claim up to `count` more, and renew the reviewer's earlier claims. In double review they get copies."""
     wait_for_turn(access.project.pk)
     if plain:
-        candidates = candidates.placed().filter(dispute="").exclude(finding="")
+        candidates = candidates.placed().filter(dispute="", outline=None).exclude(finding="")
     if access.role not in ADMINS:
         candidates = candidates.filter(series__held=False)
     until = timezone.now() + CLAIM_LASTS

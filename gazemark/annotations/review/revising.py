@@ -24,7 +24,7 @@ def locked(annotation_id: Any) -> Annotation:
 def check_seen(annotation: Annotation, revision: int) -> None:
     if annotation.revision != revision:
         last = annotation.revisions.filter(number=annotation.revision).first()
-        who = last.author if last else "Processing or an admin" if annotation.original_id else "Processing"
+        who = last.author if last else "Processing or another person" if annotation.original_id else "Processing"
         raise ConflictError(f"{who} changed this label after you opened it. Look again, then decide.")
 
 
