@@ -9,7 +9,7 @@ from gazemark.gaze.models import Reading
 from gazemark.platform.access import REVIEWERS, Access
 from gazemark.platform.models import Project, Record, User
 from gazemark.studies.coordinates import Voxel, voxel_to_patient
-from gazemark.studies.models import Series
+from gazemark.studies.models import Boxed, Series
 from gazemark.studies.references import packing
 
 NORMAL = "normal"
@@ -33,23 +33,11 @@ class LabellingSettings(models.Model):
         return cls.objects.filter(project=project).first() or cls(project=project)
 
 
-class Outline(Record):
-    """An inclusive box, with the mask in it if there is one. It never changes, so history can point at it."""
+class Outline(Boxed):
+    """A label's box or mask. It never changes, so history can point at it."""
 
     series = models.ForeignKey(Series, models.CASCADE, related_name="+")
-    x_min = models.IntegerField()
-    y_min = models.IntegerField()
-    slice_min = models.IntegerField()
-    x_max = models.IntegerField()
-    y_max = models.IntegerField()
-    slice_max = models.IntegerField()
-    has_mask = models.BooleanField()
     voxels = models.BigIntegerField()
-    packed_mask = models.BinaryField(default=b"")
-
-    @property
-    def box(self) -> packing.Box:
-        return packing.Box(*(getattr(self, name) for name in packing.Box._fields))
 
     def cropped(self) -> NDArray[np.bool_]:
         """(slices, rows, columns) of the box alone. Without a mask it is all true."""

@@ -47,17 +47,9 @@ def with_session(sockets: Any) -> Callable[..., Awaitable[None]]:
     return application
 
 
-class ProjectSocket(AsyncJsonWebsocketConsumer):
-    """Open to signed-in members with one of `roles`, and closed within seconds when that ends."""
-
-    roles: Roles = frozenset()
-    access: Access
-
-    async def opened(self) -> None:
-        """The socket is accepted and `access` is set."""
-
+class Socket(AsyncJsonWebsocketConsumer):
     def in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run `work` until the socket closes. If it fails the socket closes, so that the page connects again."""
+        """Run `work` until the socket closes. If it fails the socket closes, so that the client connects again."""
 
         async def guarded() -> None:
             try:
@@ -66,15 +58,27 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
                 logger.exception("A socket's background work failed")
                 await self.close(SERVER_FAILED)
 
-        self._tasks.append(asyncio.create_task(guarded()))
+        task = asyncio.create_task(guarded())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self._tasks: list[asyncio.Task[None]] = []
+        self._tasks: set[asyncio.Task[None]] = set()
         try:
             await super().__call__(scope, receive, send)
         finally:
             for task in self._tasks:
                 task.cancel()
+
+
+class ProjectSocket(Socket):
+    """Open to signed-in members with one of `roles`, and closed within seconds when that ends."""
+
+    roles: Roles = frozenset()
+    access: Access
+
+    async def opened(self) -> None:
+        """The socket is accepted and `access` is set."""
 
     async def connect(self) -> None:
         # Accepted first, since a browser sees no close code of a refused handshake.

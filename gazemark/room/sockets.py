@@ -2,17 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine
 from typing import Any
 
 from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.db import DatabaseError
 
 from gazemark.gaze.recording import Samples
 from gazemark.platform.access import READERS
 from gazemark.platform.errors import InputError
-from gazemark.platform.sockets import RECHECK_SECONDS, SERVER_FAILED, SIGNED_OUT, ProjectSocket, in_database
+from gazemark.platform.sockets import RECHECK_SECONDS, SERVER_FAILED, SIGNED_OUT, ProjectSocket, Socket, in_database
 from gazemark.room import relay, wire
 from gazemark.room.models import Pairing
 from gazemark.room.pairing import greet, paired_with
@@ -25,7 +23,7 @@ BURST_SECONDS = 2
 NOT_PAIRED = "This bridge is not paired. The reading room shows a new code."
 
 
-class ChunkSocket(AsyncJsonWebsocketConsumer):
+class ChunkSocket(Socket):
     """Answers pings, and each chunk once it is committed. A database failure closes it, unanswered."""
 
     # No layer of that name exists. Recording goes on while Redis is away; only the relay needs it.
@@ -97,17 +95,9 @@ class BridgeSocket(ChunkSocket):
     _token = ""
     _closed = False
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self._tasks: set[asyncio.Task[None]] = set()
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            for task in self._tasks:
-                task.cancel()
-
     async def connect(self) -> None:
         await self.accept()
-        self._spawn(self._watch_pairing())
+        self.in_background(self._watch_pairing())
 
     async def websocket_receive(self, message: Any) -> None:
         if not self._closed:
@@ -138,13 +128,8 @@ class BridgeSocket(ChunkSocket):
             return None
         await in_database(self._receiver.store, chunk)
         if isinstance(chunk.content, Samples):
-            self._spawn(relay.publish(pairing, chunk.content))
+            self.in_background(relay.publish(pairing, chunk.content))
         return None if self._closed else {}
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
     async def _watch_pairing(self) -> None:
         while not self._closed:

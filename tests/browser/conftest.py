@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.browser import launched_chromium, signed_in_page
+from tests.harness.browser import PATIENCE_MS, launched_chromium, signed_in_page
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")

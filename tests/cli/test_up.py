@@ -54,7 +54,7 @@ def test_a_port_in_use_is_named(laptop):
 def test_a_dead_worker_is_replaced(laptop):
     first, *others = workers_of(laptop)
     first.kill()
-    wait_until(lambda: len(set(workers_of(laptop)) - {first}) == len(others) + 1, "a new worker", 30)
+    wait_until(lambda: len(set(workers_of(laptop)) - {first}) == len(others) + 1, "a new worker")
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
@@ -62,7 +62,7 @@ def test_nothing_outlives_the_server_and_its_data_stays(laptop, how):
     project, workers = laptop.new_project(), workers_of(laptop)
     assert workers
     assert laptop.stop(how) == (0 if how == signal.SIGINT else -how)
-    wait_until(lambda: are_gone(workers), "the workers to exit", 30)
+    wait_until(lambda: are_gone(workers), "the workers to exit")
     laptop.start()
     assert laptop.admin.get(f"projects/{project['id']}/").json()["name"] == project["name"]
     assert "Traceback" not in laptop.log.read_text()

@@ -101,7 +101,10 @@ export function useJobEnded(onEnded: (job: Job) => void) {
   const ended = useEffectEvent(onEnded);
   useEffect(
     () =>
-      subscribe((changed) => {
+      subscribe(async (changed) => {
+        // A refresh would join a first fetch that is under way, whose answer may be from before the job ended.
+        const loading = queryClient.getQueryCache().findAll({ predicate: ({ state }) => state.status === "pending" });
+        await Promise.allSettled(loading.map((query) => query.promise));
         for (const job of changed) if (!isUnfinished(job)) ended(job);
       }),
     [],

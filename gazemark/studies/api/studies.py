@@ -12,9 +12,8 @@ from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from gazemark.platform.access import ADMINS, MEMBERS
+from gazemark.platform.access import ADMINS, MEMBERS, UNBLINDED
 from gazemark.platform.api.base import ProjectViewSet
-from gazemark.platform.models import Role
 from gazemark.studies import curation, display
 from gazemark.studies.api import serializers
 from gazemark.studies.models import Reference, Series, Study
@@ -131,7 +130,7 @@ class ReferencesViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins
     serializer_class = serializers.ReferenceSerializer
     filterset_class = ReferenceFilter
     ordering = ("created_at", "id")
-    roles = dict.fromkeys(("list", "retrieve", "mask"), MEMBERS - {Role.READER}) | {"destroy": ADMINS}
+    roles = dict.fromkeys(("list", "retrieve", "mask"), UNBLINDED) | {"destroy": ADMINS}
 
     def visible(self, rows: Any) -> Any:
         """A superseded series' references are listed only for that series, since the fuller one has copies."""

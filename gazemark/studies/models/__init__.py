@@ -1,6 +1,7 @@
 from gazemark.studies.models.images import (
     SLICE_KEY_BYTES,
     Alias,
+    Boxed,
     Patient,
     ProjectKey,
     Reference,
@@ -15,6 +16,7 @@ from gazemark.studies.models.uploads import Outcome, PendingFolder, ReportLine, 
 __all__ = [
     "SLICE_KEY_BYTES",
     "Alias",
+    "Boxed",
     "Outcome",
     "Patient",
     "PendingFolder",

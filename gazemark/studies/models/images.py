@@ -218,13 +218,9 @@ class Alias(models.Model):
         return self.stem
 
 
-class Reference(Record):
-    """A known lesion or structure, for scoring and training: an inclusive box, with the mask in it if there is one."""
+class Boxed(Record):
+    """An inclusive box, with the mask in it if there is one."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="references")
-    series = models.ForeignKey(Series, models.CASCADE, related_name="references")
-    label = models.CharField(max_length=100, blank=True)
-    value = models.IntegerField(null=True, help_text="Its number in the mask file.")
     x_min = models.IntegerField()
     y_min = models.IntegerField()
     slice_min = models.IntegerField()
@@ -233,15 +229,27 @@ class Reference(Record):
     slice_max = models.IntegerField()
     has_mask = models.BooleanField()
     packed_mask = models.BinaryField(default=b"")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def box(self) -> packing.Box:
+        return packing.Box(self.x_min, self.y_min, self.slice_min, self.x_max, self.y_max, self.slice_max)
+
+
+class Reference(Boxed):
+    """A known lesion or structure, for scoring and training."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="references")
+    series = models.ForeignKey(Series, models.CASCADE, related_name="references")
+    label = models.CharField(max_length=100, blank=True)
+    value = models.IntegerField(null=True, help_text="Its number in the mask file.")
     fingerprint = models.CharField(max_length=32)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["series", "fingerprint"], name="reference_is_unique")]
         indexes = [models.Index(fields=["project", "created_at"])]
-
-    @property
-    def box(self) -> packing.Box:
-        return packing.Box(self.x_min, self.y_min, self.slice_min, self.x_max, self.y_max, self.slice_max)
 
     def mask(self, start: int, stop: int) -> NDArray[np.bool_]:
         """(slices, rows, columns) on the series' grid. Without a mask, the box is filled."""
