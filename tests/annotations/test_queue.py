@@ -100,12 +100,13 @@ def test_two_blind_reviewers_who_agree_accept_a_label(reading, client_for, take,
 def test_a_third_person_settles_a_disagreement(reading, client_for, take, decide, api, double_review, dissent):
     propose(reading, label(5, 61, 12))
     first, second, third = (client_for("reviewer") for _ in range(3))
-    decide(first, take(first)[0], status="accepted")
+    decide(first, take(first)[0], status="accepted", comment="It enhances.")
     dissenting = decide(second, take(second)[0], **{"status": "accepted"} | dissent).json()
     assert (take(third), take(first, disputed=True)) == ([], [])
     [disputed] = take(third, disputed=True)
     verdicts = third.get(f"{api}/annotations/{disputed['id']}/verdicts/").json()
     assert [verdict["reviewer"]["id"] for verdict in verdicts] == [str(first.user.id), str(second.user.id)]
+    assert [verdict["comments"] for verdict in verdicts] == [["It enhances."], []]
     assert decide(first, disputed, status="accepted").status_code == 400
     assert decide(third, disputed, status="accepted").json()["status"] == "accepted"
     assert decide(second, dissenting, status="rejected").status_code == 409

@@ -86,6 +86,9 @@ def test_a_chest_ct_read_with_scrolling_zoom_and_pan_gets_its_label_on_the_nodul
     expect(page.get_by_text("Confirmed", exact=True)).to_be_visible()
     assert {(label["confirmed"], label["status"]) for label in work.labels()} == {(True, "proposed")}
 
+    page.goto(work.page(f"readings/{work.reading}/replay?t={label['time']}"))
+    expect(page.locator("figure[data-slice]")).to_have_attribute("data-slice", "6")
+
 
 def test_after_the_first_set_up_a_worklist_is_read_by_keyboard_alone(server, open_page, pictures):
     work = room.assign(server, pictures)

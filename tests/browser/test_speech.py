@@ -51,3 +51,21 @@ def test_a_correction_and_a_new_vocabulary_change_the_labels(server, chest, open
     page.get_by_role("button", name="Process again").click()
     expect(page.get_by_text("processed with earlier settings")).to_be_hidden(timeout=120_000)
     assert findings(server, project) == ["fibrosis"]
+
+
+def test_a_sentence_plays_and_missed_words_are_added_at_the_playhead(server, chest, open_page):
+    project, reading = chest
+    page = open_page(server.admin)
+    page.goto(f"/projects/{project['id']}/readings/{reading['id']}")
+    panel = page.get_by_role("region", name="Transcript")
+    panel.get_by_role("listitem").first.get_by_role("button").first.click()
+    page.wait_for_function("document.querySelector('audio').currentTime > 5")
+    page.locator("audio").evaluate("""(audio) => new Promise((resolve) => {
+        audio.pause();
+        audio.currentTime = 2;
+        audio.addEventListener("seeked", resolve);
+    })""")
+    panel.get_by_role("button", name="Add missed words").click()
+    panel.get_by_label("What was said at").fill("The heart is normal.")
+    page.keyboard.press("Enter")
+    expect(panel.get_by_role("listitem").first).to_contain_text("0:02The heart is normal.")

@@ -10,7 +10,7 @@ import { useJobEnded } from "../shell/jobs";
 import { PageHeader } from "../shell/PageHeader";
 import { useProject } from "../shell/session";
 import { Loaded } from "../shell/states";
-import { TranscriptPanel } from "../speech/TranscriptPanel";
+import { Dictation } from "./Dictation";
 import { GazeQuality } from "./GazeQuality";
 import { Processing } from "./Processing";
 import { ReaderSelect } from "./ReaderSelect";
@@ -107,9 +107,7 @@ export default function ReadingPage() {
             </Grid.Col>
             {reading.has_audio && (
               <Grid.Col span={5}>
-                <Card h="calc(100vh - 170px)" pos="sticky" top={16}>
-                  <TranscriptPanel projectId={id} readingId={readingId} />
-                </Card>
+                <Dictation reading={reading} />
               </Grid.Col>
             )}
           </Grid>

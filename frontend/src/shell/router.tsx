@@ -29,7 +29,9 @@ function NotFound() {
 }
 
 function FirstPage() {
-  return <Navigate to={navigationFor(useProject().role)[0].path} replace />;
+  const { role, isAdmin } = useProject();
+  // An admin's own worklist is mostly empty, while Review shows what is waiting or says how to begin.
+  return <Navigate to={isAdmin ? "review" : navigationFor(role)[0].path} replace />;
 }
 
 function Guarded({ page, Content }: { page: Page; Content: ComponentType }) {

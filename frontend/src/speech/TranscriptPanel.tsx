@@ -15,11 +15,9 @@ const LINGER_SECONDS = 0.5;
 interface Props {
   projectId: string;
   readingId: string;
-  /** Shows only the sentences that touch these seconds of the reading's clock. */
-  range?: [number, number];
   /** The playhead. Its sentence is marked and kept in view. */
-  time?: number;
-  onSeek?: (time: number) => void;
+  time: number;
+  onSeek: (time: number) => void;
 }
 
 /** A reading's dictation, with its findings marked, to read, search and correct. It fills its parent and scrolls. */
@@ -62,7 +60,7 @@ interface SentencesProps extends Props {
   reload: () => Promise<{ data?: Transcript }>;
 }
 
-function Sentences({ projectId, readingId, range, time, onSeek, transcript, reload }: SentencesProps) {
+function Sentences({ projectId, readingId, time, onSeek, transcript, reload }: SentencesProps) {
   const [search, setSearch] = useState("");
   const [passage, setPassage] = useState<Passage>();
   const [historyOpen, setHistoryOpen] = useState(false);
@@ -72,25 +70,19 @@ function Sentences({ projectId, readingId, range, time, onSeek, transcript, relo
   useEffect(() => {
     latestSeek.current = onSeek;
   });
-  const seek = useCallback((to: number) => latestSeek.current?.(to), []);
+  const seek = useCallback((to: number) => latestSeek.current(to), []);
   const edit = useCallback((chosen: Passage) => {
     opener.current = document.activeElement;
     setPassage(chosen);
   }, []);
 
-  const [from, to] = range ?? [-Infinity, Infinity];
   const sought = useDeferredValue(search.trim().toLowerCase());
   const shown = useMemo(
-    () =>
-      transcript.sentences.filter(
-        (sentence) =>
-          endOf(sentence) >= from && startOf(sentence) <= to && textOf(sentence.words).toLowerCase().includes(sought),
-      ),
-    [transcript, from, to, sought],
+    () => transcript.sentences.filter((sentence) => textOf(sentence.words).toLowerCase().includes(sought)),
+    [transcript, sought],
   );
-  const now = time ?? Number.NaN;
-  const reached = shown.filter((sentence) => startOf(sentence) <= now + 0.01).length - 1;
-  const playing = reached >= 0 && now <= endOf(shown[reached]) + LINGER_SECONDS ? reached : -1;
+  const reached = shown.filter((sentence) => startOf(sentence) <= time + 0.01).length - 1;
+  const playing = reached >= 0 && time <= endOf(shown[reached]) + LINGER_SECONDS ? reached : -1;
   const editable = transcript.status === "complete";
 
   useEffect(() => {
@@ -128,42 +120,40 @@ function Sentences({ projectId, readingId, range, time, onSeek, transcript, relo
 
   return (
     <>
-      {!range && (
-        <Group gap={4} p="xs" wrap="nowrap">
-          <TextInput
-            type="search"
-            size="xs"
-            flex={1}
-            aria-label="Search the transcript"
-            placeholder="Search the transcript"
-            leftSection={<IconSearch size={14} />}
-            value={search}
-            onChange={(event) => setSearch(event.currentTarget.value)}
-          />
-          {editable && time !== undefined && (
-            <Tooltip label={`Add missed words at ${formatClock(time)}`}>
-              <ActionIcon
-                aria-label="Add missed words"
-                onClick={() => edit(passageOf(transcript, time, time + ADDED_SECONDS))}
-              >
-                <IconTextPlus size={17} />
-              </ActionIcon>
-            </Tooltip>
-          )}
-          {transcript.revisions.length > 0 && (
-            <Tooltip label="Corrections">
-              <ActionIcon aria-label="Corrections" onClick={() => setHistoryOpen(true)}>
-                <IconHistory size={17} />
-              </ActionIcon>
-            </Tooltip>
-          )}
-        </Group>
-      )}
+      <Group gap={4} p="xs" wrap="nowrap">
+        <TextInput
+          type="search"
+          size="xs"
+          flex={1}
+          aria-label="Search the transcript"
+          placeholder="Search the transcript"
+          leftSection={<IconSearch size={14} />}
+          value={search}
+          onChange={(event) => setSearch(event.currentTarget.value)}
+        />
+        {editable && (
+          <Tooltip label={`Add missed words at ${formatClock(time)}`}>
+            <ActionIcon
+              aria-label="Add missed words"
+              onClick={() => edit(passageOf(transcript, time, time + ADDED_SECONDS))}
+            >
+              <IconTextPlus size={17} />
+            </ActionIcon>
+          </Tooltip>
+        )}
+        {transcript.revisions.length > 0 && (
+          <Tooltip label="Corrections">
+            <ActionIcon aria-label="Corrections" onClick={() => setHistoryOpen(true)}>
+              <IconHistory size={17} />
+            </ActionIcon>
+          </Tooltip>
+        )}
+      </Group>
       <ol ref={list} className={classes.list} lang={transcript.language} onKeyDown={moveOrEdit}>
         {rows}
         {!shown.length && (
           <Text component="li" size="sm" c="dimmed" ta="center" p="md">
-            {sought ? "No sentence holds these words." : `No speech was heard${range ? " here" : ""}.`}
+            {sought ? "No sentence holds these words." : "No speech was heard."}
           </Text>
         )}
       </ol>
@@ -176,16 +166,14 @@ function Sentences({ projectId, readingId, range, time, onSeek, transcript, relo
           onClose={closeEditor}
         />
       ) : (
-        !range && (
-          <footer className={classes.legend}>
-            <span data-stance="asserted">finding</span>
-            <span data-stance="uncertain">uncertain</span>
-            <span data-stance="denied">denied</span>
-            <Text size="xs" ml="auto" title={transcript.engine}>
-              {editable ? `Whisper ${transcript.model}` : "Still listening…"}
-            </Text>
-          </footer>
-        )
+        <footer className={classes.legend}>
+          <span data-stance="asserted">finding</span>
+          <span data-stance="uncertain">uncertain</span>
+          <span data-stance="denied">denied</span>
+          <Text size="xs" ml="auto" title={transcript.engine}>
+            {editable ? `Whisper ${transcript.model}` : "Still listening…"}
+          </Text>
+        </footer>
       )}
       {historyOpen && (
         <RevisionHistory

@@ -127,10 +127,14 @@ class VerdictSerializer(serializers.ModelSerializer[Annotation]):
     reviewer = PersonSerializer()
     outline = OutlineSerializer(allow_null=True)
     runs = serializers.SerializerMethodField()
+    comments = serializers.SerializerMethodField()
 
     class Meta:
         model = Annotation
-        fields = read_only_fields = ["reviewer", "status", "finding", "slice", "x", "y", "outline", "runs"]
+        fields = read_only_fields = ["reviewer", "status", "finding", "slice", "x", "y", "outline", "runs", "comments"]
+
+    def get_comments(self, verdict: Annotation) -> list[str]:
+        return list(verdict.revisions.exclude(comment="").order_by("number").values_list("comment", flat=True))
 
     def get_runs(self, verdict: Annotation) -> list[list[int]]:
         return runs_of(verdict.outline) if verdict.outline else []

@@ -29,6 +29,7 @@ export function Dispute({ item, change }: { item: Item; change: (change: Change)
                 {verdict.reviewer.name}
               </Text>{" "}
               {verdict.status === "accepted" ? `accepted it as ${verdict.finding}` : "rejected it"}
+              {verdict.comments.length > 0 && `: “${verdict.comments.join(" ")}”`}
             </Text>
             <Button size="compact-xs" variant="default" onClick={() => change(adopting(verdict))}>
               Agree
