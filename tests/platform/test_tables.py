@@ -56,7 +56,7 @@ def test_every_spelling_reads_as_the_clean_file(tmp_path, content, required):
         ("time;x\n0,5;1.234\n", '"1.234" is ambiguous'),
         ("time,x,X\n1,2,3\n", "2 different columns named x"),
         ('time,x\n1,"2\n3,4\n', "never closed"),
-        (gzip.compress(CLEAN.encode())[:-12], "cut short"),
+        pytest.param(gzip.compress(CLEAN.encode())[:-12], "cut short", id="a gzip that is cut short"),
         (CLEAN.encode("utf-16"), "UTF-8"),
     ],
 )
